@@ -1,0 +1,1 @@
+"""Hear early, and rarely in vain, that a rater has parted from the others."""

@@ -1,0 +1,1 @@
+"""DuckDB: ratings, read positions, checkpoints, alerts, the outbox and notes."""
