@@ -1,0 +1,38 @@
+"""Dates, spans and differences as pages word them."""
+
+from datetime import date, datetime
+from math import isnan
+from zoneinfo import ZoneInfo
+
+
+def day(when: date) -> str:
+    """'7 Apr'."""
+    return f"{when.day} {when:%b}"
+
+
+def days(first: date, last: date) -> str:
+    """'6 Apr to 12 Apr 2026'."""
+    if first == last:
+        return f"{day(last)} {last.year}"
+    year = "" if first.year == last.year else f" {first.year}"
+    return f"{day(first)}{year} to {day(last)} {last.year}"
+
+
+def instant(when: datetime, zone: ZoneInfo) -> str:
+    """'7 Apr 2026, 14:05'."""
+    local = when.astimezone(zone)
+    return f"{day(local)} {local:%Y, %H:%M}"
+
+
+def points(difference: float | None) -> str:
+    """A difference of two shares: 0.123 reads '+12'."""
+    return "-" if difference is None or isnan(difference) else f"{difference * 100:+z.0f}"
+
+
+def seconds(span: float | None) -> str:
+    """'0.4 s', '12 s', '3.5 min'."""
+    if span is None or isnan(span):
+        return "-"
+    if span >= 120:
+        return f"{span / 60:,.1f} min"
+    return f"{span:.{0 if span >= 10 else 1}f} s"

@@ -1,0 +1,56 @@
+"""Filling a template, with the user's own templates taking precedence."""
+
+from functools import partial
+
+from jinja2 import (
+    Environment,
+    FileSystemLoader,
+    StrictUndefined,
+    TemplateError,
+    TemplateSyntaxError,
+)
+
+from monitor import wording
+from monitor.bundled import TEMPLATES
+from monitor.config import Settings
+from monitor.errors import MonitorError
+from monitor.reports import phrases
+
+
+def render(template_name: str, settings: Settings, **context: object) -> str:
+    """Every value is escaped, whatever the template's extension."""
+    try:
+        return _environment(settings).get_template(template_name).render(**context)
+    except TemplateSyntaxError as error:
+        raise MonitorError(f"{error.filename}, line {error.lineno}: {error.message}") from None
+    except TemplateError as error:
+        raise MonitorError(
+            f"{template_name} cannot be filled in: {error}.\n"
+            f"Correct the templates in {settings.templates or TEMPLATES}."
+        ) from None
+
+
+def _environment(settings: Settings) -> Environment:
+    own = settings.templates
+    if own and not own.is_dir():
+        raise MonitorError(f"The templates folder {own} does not exist. Correct `templates`.")
+    environment = Environment(
+        loader=FileSystemLoader([own, TEMPLATES] if own else TEMPLATES),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.globals["settings"] = settings
+    environment.filters.update(
+        percent=wording.percent,
+        coefficient=wording.coefficient,
+        counted=wording.counted,
+        listed=wording.listed,
+        number="{:,.0f}".format,
+        points=phrases.points,
+        seconds=phrases.seconds,
+        day=phrases.day,
+        instant=partial(phrases.instant, zone=settings.zone),
+    )
+    return environment
