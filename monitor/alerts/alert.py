@@ -1,0 +1,98 @@
+"""An alert: one episode of a finding, and what has been done about it."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any, Literal
+
+from monitor.findings import Finding
+
+State = Literal["firing", "acknowledged", "resolved", "closed"]
+Closure = Literal["recovered", "withdrawn", "rule removed", "retired"]
+Identity = tuple[str, str, str]
+
+_CLOSURES: dict[Closure, str] = {
+    "recovered": "Later evidence cleared it.",
+    "withdrawn": "The ratings or settings behind it have changed, and it no longer follows.",
+    "rule removed": "Its rule was removed.",
+    "retired": "The rater was retired.",
+}
+
+
+def identity(finding: Finding) -> Identity:
+    """What makes two findings the same alert. Their figures play no part."""
+    return finding.rule, (finding.question or "").casefold(), finding.subject.casefold()
+
+
+@dataclass(frozen=True)
+class Alert:
+    """Its times are the monitor's clock. The finding's moments are the log's."""
+
+    id: str
+    finding: Finding  # the latest
+    opened: datetime
+    acknowledged: datetime | None = None
+    closed: datetime | None = None
+    closure: Closure | None = None
+    silenced_until: datetime | None = None
+
+    @property
+    def is_open(self) -> bool:
+        return self.closed is None
+
+    @property
+    def state(self) -> State:
+        """Only a recovery is `resolved`. An alert that ends for another reason is `closed`."""
+        if self.is_open:
+            return "acknowledged" if self.acknowledged else "firing"
+        return "resolved" if self.closure == "recovered" else "closed"
+
+    @property
+    def why_closed(self) -> str:
+        """A sentence, or nothing while the alert is open."""
+        return _CLOSURES[self.closure] if self.closure else ""
+
+    def is_silenced(self, now: datetime) -> bool:
+        return self.silenced_until is not None and now < self.silenced_until
+
+    def answers_to(self, target: str) -> bool:
+        """Whether a word that the user typed is this alert's id, rule, kind or rater."""
+        names = self.id, self.finding.rule, self.finding.kind, *self.finding.raters
+        return target.casefold() in {name.casefold() for name in names}
+
+    def to_dict(self) -> dict[str, Any]:
+        finding = self.finding
+        times = {
+            "onset": finding.onset.time,
+            "opened": self.opened,
+            "acknowledged": self.acknowledged,
+            "silenced_until": self.silenced_until,
+            "closed": self.closed,
+        }
+        return {
+            "id": self.id,
+            "state": self.state,
+            "closure": self.closure,
+            "rule": finding.rule,
+            "kind": finding.kind,
+            "severity": finding.severity,
+            "question": finding.question,
+            "raters": list(finding.raters),
+            "task_types": list(finding.task_types),
+            "diagnosis": finding.diagnosis,
+            "summary": finding.summary,
+            "next_step": finding.next_step,
+            "examples": list(finding.examples),
+            "at_rating": finding.fired.rating,
+            **{name: time and time.isoformat() for name, time in times.items()},
+        }
+
+
+@dataclass(frozen=True)
+class Silence:
+    """No messages about a target until a time. It never changes an alert's state."""
+
+    target: str | None  # an id, rule, kind or rater; None is every alert
+    until: datetime
+
+    def covers(self, alert: Alert) -> bool:
+        return self.target is None or alert.answers_to(self.target)
