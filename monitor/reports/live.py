@@ -1,0 +1,48 @@
+"""The two pages that the scheduled job rewrites. They are made from counts, so they are cheap."""
+
+from collections.abc import Sequence
+from datetime import datetime
+
+from monitor.alerts import Alert
+from monitor.campaign import Overview
+from monitor.config import Settings
+from monitor.reports.data_problems import group_rejections
+from monitor.reports.rendering import render
+from monitor.reports.verdict import Episode, conclude, group_cases
+
+CLOSED_ALERTS_SHOWN = 50
+
+
+def alert_page(settings: Settings, alerts: Sequence[Alert], *, now: datetime) -> str:
+    """Every open alert, and the latest closed ones."""
+    closed = sorted(
+        (each for each in alerts if not each.is_open), key=lambda each: each.closed or now
+    )
+    return render(
+        "alerts.html",
+        settings,
+        cases=group_cases(_open_episodes(alerts)),
+        closed=[Episode(each.finding, each) for each in closed[::-1][:CLOSED_ALERTS_SHOWN]],
+        closed_in_all=len(closed),
+        now=now,
+    )
+
+
+def status_page(
+    overview: Overview, alerts: Sequence[Alert], *, problems: Sequence[str] = (), now: datetime
+) -> str:
+    """Where the campaign stands. `problems` are sentences on what is wrong with the job itself."""
+    conclusion = conclude(_open_episodes(alerts), overview.verdicts)
+    return render(
+        "status.html",
+        overview.settings,
+        overview=overview,
+        conclusion=conclusion,
+        rejections=group_rejections(overview.rejections),
+        problems=problems,
+        now=now,
+    )
+
+
+def _open_episodes(alerts: Sequence[Alert]) -> list[Episode]:
+    return [Episode(alert.finding, alert) for alert in alerts if alert.is_open]
