@@ -1,0 +1,85 @@
+"""Who answered what, reduced to the distinct patterns of answers that items received."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from monitor.ratings import Floats, Ints, Ratings
+from monitor.stats.rater_model.levels import Levels, find_levels
+
+_BATCH = 40_000  # patterns at a time, which bounds the memory of a pass
+
+
+@dataclass(frozen=True)
+class Batch:
+    answers: csr_array  # [pattern, cell * levels + level]: 1 where the pattern holds that answer
+    items: Floats  # how many items have each pattern
+
+
+@dataclass(frozen=True)
+class Design:
+    """A cell is one rater on one task type. Only cells with ratings exist, in order of rater."""
+
+    levels: Levels
+    rater: Ints  # by cell
+    task_type: Ints  # by cell
+    counts: Floats  # [cell, level]
+    shared: Floats  # by cell: ratings on items that someone else rated too
+    batches: tuple[Batch, ...]  # in an order that is as good as random
+    items: Ints  # the codes of the rated items, ascending
+    pattern: Ints  # of each of those items, counting through the batches
+
+    @cached_property
+    def ratings(self) -> Floats:
+        return np.asarray(self.counts.sum(axis=1))
+
+    def panel_mean(self, by_cell: Floats) -> Floats:
+        """For each cell, the mean of its task type's cells. Every rater counts once."""
+        panel = np.bincount(self.task_type)[self.task_type]
+        return np.asarray((totals(self.task_type, by_cell)[self.task_type].T / panel).T)
+
+
+def totals(group: Ints, values: Floats) -> Floats:
+    """The sum of the rows of `values` in each group."""
+    sums = np.zeros((int(group.max()) + 1, *values.shape[1:]))
+    np.add.at(sums, group, values)
+    return sums
+
+
+def lay_out(ratings: Ratings) -> Design:
+    levels = find_levels(ratings)
+    width, task_types = len(levels.names), len(ratings.codebook.task_types)
+    cells, cell = compact(ratings.rater.astype(np.int64) * task_types + ratings.task_type)
+    items, item = compact(ratings.item)
+    answer = cell * width + levels.of_label[ratings.label]
+    by_item = csr_array(
+        (np.ones(len(ratings), dtype=np.int8), (item, answer)), (len(items), len(cells) * width)
+    )
+
+    # A sum of random 64-bit words tells patterns apart, whatever the order of items and rows.
+    words = np.random.default_rng(0).integers(2**64, size=by_item.shape[1], dtype=np.uint64)
+    signature = np.add.reduceat(words[by_item.indices], by_item.indptr[:-1])
+    _, example, pattern, repeats = np.unique(
+        signature, return_index=True, return_inverse=True, return_counts=True
+    )
+    parts = [slice(start, start + _BATCH) for start in range(0, len(example), _BATCH)]
+    batches = (Batch(by_item[example[part]].astype(float), repeats[part] * 1.0) for part in parts)
+    is_shared = np.diff(by_item.indptr) > 1
+    return Design(
+        levels=levels,
+        rater=cells // task_types,
+        task_type=cells % task_types,
+        counts=np.bincount(answer, minlength=by_item.shape[1]).reshape(-1, width) * 1.0,
+        shared=np.bincount(cell[is_shared[item]], minlength=len(cells)) * 1.0,
+        batches=tuple(batches),
+        items=items,
+        pattern=pattern,
+    )
+
+
+def compact(codes: Ints) -> tuple[Ints, Ints]:
+    """The codes that occur, and each entry's place among them. Unlike np.unique, it is linear."""
+    occurs = np.bincount(codes) > 0
+    return np.flatnonzero(occurs), (np.cumsum(occurs, dtype=np.int32) - 1)[codes]

@@ -1,0 +1,134 @@
+"""Finding the posterior mode."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.optimize import minimize
+from scipy.sparse import csr_array
+from scipy.special import chdtrc, ndtri
+
+from monitor.ratings import Floats
+from monitor.stats.rater_model.design import Design, totals
+from monitor.stats.rater_model.information import find_information
+from monitor.stats.rater_model.likelihood import (
+    CONSISTENCY,
+    CUT,
+    GAPS,
+    Curves,
+    Grid,
+    log_likelihood,
+)
+from monitor.stats.rater_model.pooling import Prior, by_parameter
+
+# How near the mode each round stops, in standard errors. The prior is learnt between rounds.
+_TOLERANCES = (0.5, 0.1, 0.01)
+_MOST_STEPS = 100
+
+
+@dataclass(frozen=True)
+class Fit:
+    curves: Curves
+    prior: Prior
+    information: csr_array
+    p_equal_cuts: float  # a test of all raters having one pivot cut on each task type
+
+
+@dataclass(frozen=True)
+class _Point:
+    """Values of the prior's three layers, each [member, parameter]."""
+
+    cells: Floats
+    raters: Floats
+    task_types: Floats
+
+
+def fit(design: Design) -> Fit:
+    prior = Prior.wide(design)
+    point = _first_guess(design, prior)
+    precision = design.ratings[:, None] * by_parameter(design, cut=0.6, consistency=0.2, gap=0.3)
+    for tolerance in _TOLERANCES:
+        grid = _grid_for(design, point.cells)
+        point = _climb(design, prior, grid, point, precision, tolerance)
+        curves = Curves(point.cells, design.levels.pivot, grid)
+        information = find_information(design, curves)
+        precision = information.diagonal().reshape(point.cells.shape)
+        unpooled = point.cells + log_likelihood(design, curves)[1] / precision
+        offsets = (unpooled - point.task_types[design.task_type])[:, CUT]
+        if tolerance != _TOLERANCES[-1]:
+            prior = prior.learn(design, offsets, precision[:, CUT])
+    return Fit(curves, prior, information, _test_equal(design, offsets, precision[:, CUT]))
+
+
+def _first_guess(design: Design, prior: Prior) -> _Point:
+    """The cuts that give each cell's own rates, smoothed towards its task type's."""
+    by_type = totals(design.task_type, design.counts) + 0.5
+    usual = by_type / by_type.sum(axis=1, keepdims=True)
+
+    def parameters(counts: Floats) -> Floats:
+        cuts = ndtri(counts.cumsum(axis=1)[:, :-1] / counts.sum(axis=1, keepdims=True))
+        guess = np.tile(prior.mean, (len(counts), 1))
+        guess[:, CUT], guess[:, GAPS] = cuts[:, design.levels.pivot], np.log(np.diff(cuts))
+        return guess
+
+    cells = parameters(design.counts + 20 * usual[design.task_type])
+    return _Point(cells, np.zeros((design.rater.max() + 1, len(prior.mean))), parameters(usual))
+
+
+def _grid_for(design: Design, parameters: Floats) -> Grid:
+    """Nodes close enough to follow a typical item's posterior, which narrows with its ratings."""
+    sharpness = design.ratings @ np.sinh(parameters[:, CONSISTENCY].clip(-3, 3)) ** 2
+    posterior_spread = 1 / np.sqrt(1 + sharpness / len(design.items))
+    return Grid.spaced(float(np.clip(1.5 * posterior_spread, 0.1, 0.65)))
+
+
+def _climb(
+    design: Design, prior: Prior, grid: Grid, start: _Point, precision: Floats, tolerance: float
+) -> _Point:
+    """L-BFGS, in coordinates that make each step about one standard error.
+
+    A cell with few ratings moves along with its rater and task type, and a full one does not.
+    Without that, either the sparse or the dense logs would take hundreds of steps.
+    """
+    follows = 1 / (1 + precision * prior.of_cells)
+    passed_up = prior.passed_up(precision)
+    unit = np.concatenate(
+        [
+            precision + 1 / prior.of_cells,
+            totals(design.rater, passed_up) + 1 / prior.of_raters,
+            totals(design.task_type, passed_up) + 1 / prior.of_task_types,
+        ]
+    ) ** (-0.5)
+    layers = np.cumsum([len(start.cells), len(start.raters)])
+
+    def move(steps: Floats) -> _Point:
+        cells, raters, task_types = np.split(steps.reshape(unit.shape) * unit, layers)
+        cells = cells + follows * (raters[design.rater] + task_types[design.task_type])
+        return _Point(start.cells + cells, start.raters + raters, start.task_types + task_types)
+
+    def loss(steps: Floats) -> tuple[float, Floats]:
+        at = move(steps)
+        value, gradient = log_likelihood(design, Curves(at.cells, design.levels.pivot, grid))
+        own = at.cells - at.raters[design.rater] - at.task_types[design.task_type]
+        distances = np.concatenate([own, at.raters, at.task_types - prior.mean])
+        pulls = np.concatenate(
+            [
+                own / prior.of_cells,
+                at.raters / prior.of_raters,
+                (at.task_types - prior.mean) / prior.of_task_types,
+            ]
+        )
+        on_cells = pulls[: len(own)]
+        upward = follows * (on_cells - gradient) - on_cells
+        pushes = [-gradient, totals(design.rater, upward), totals(design.task_type, upward)]
+        slope = (pulls + np.concatenate(pushes)) * unit
+        return float((distances * pulls).sum() / 2 - value), slope.ravel()
+
+    options = {"gtol": tolerance, "ftol": 0.0, "maxiter": _MOST_STEPS}
+    return move(minimize(loss, np.zeros(unit.size), jac=True, method="L-BFGS-B", options=options).x)
+
+
+def _test_equal(design: Design, offsets: Floats, precision: Floats) -> float:
+    """Cochran's Q, summed over task types."""
+    centre = design.panel_mean(precision * offsets) / design.panel_mean(precision)
+    freedom = len(offsets) - len(np.unique(design.task_type))
+    return float(chdtrc(freedom, precision @ (offsets - centre) ** 2)) if freedom else 1.0

@@ -1,0 +1,152 @@
+"""What a fitted model says of each rater and each item."""
+
+from dataclasses import dataclass
+from statistics import NormalDist
+
+import numpy as np
+from scipy.special import ndtr
+
+from monitor.ratings import Floats, Ints, Ratings
+from monitor.stats.rater_model.design import Design, lay_out
+from monitor.stats.rater_model.fitting import Fit, fit
+from monitor.stats.rater_model.information import Errors, standard_errors
+from monitor.stats.rater_model.levels import obstacle
+from monitor.stats.rater_model.likelihood import CONSISTENCY, CUT, Curves, Grid, level_chances
+
+_Z = NormalDist().inv_cdf(0.975)
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """A figure with its 95% interval."""
+
+    value: float
+    low: float
+    high: float
+
+
+@dataclass(frozen=True)
+class RaterTraits:
+    rater: str
+    ratings: int
+    severity: Estimate | None  # above 0 is stricter than the panel; None with nobody to compare
+    consistency: Estimate | None  # 1 is no noise and 0 is guessing; None with no shared items
+    rate: float  # answers above the pivot cut, on typical items of the rater's task types
+    panel_rate: float  # the same for a rater with the panel's mean severity
+
+
+@dataclass(frozen=True)
+class TaskSeverity:
+    """One rater on one task type."""
+
+    rater: str
+    task_type: str
+    ratings: int
+    severity: Estimate | None
+    rate: float
+    panel_rate: float
+
+
+@dataclass(frozen=True)
+class AdjustedLabels:
+    """What a rater with the panel's mean thresholds and no noise would answer, by item."""
+
+    items: Ints  # codes, ascending
+    level: Ints  # indexes `names`: the median level
+    probability: Floats  # of that level
+    above_pivot: Floats  # the probability of present, where labels have that meaning
+    names: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class RaterModel:
+    raters: tuple[RaterTraits, ...]
+    by_task_type: tuple[TaskSeverity, ...]
+    design: Design
+    fit: Fit
+    errors: Errors
+
+    @property
+    def rate_of(self) -> str:
+        """What the rates count: 'present', 'cat' or '4 or higher'."""
+        levels = self.design.levels
+        lowest, *higher = levels.names[levels.pivot + 1 :]
+        return "present" if levels.pivot_is_present else lowest + " or higher" * bool(higher)
+
+    def adjusted_labels(self) -> AdjustedLabels:
+        design, levels = self.design, self.design.levels
+        above = self._chance_above_panel_cuts()
+        level = (above > 0.5).sum(axis=1)
+        probability = level_chances(above)[np.arange(len(above)), level]
+        by_item = (each[design.pattern] for each in (level, probability, above[:, levels.pivot]))
+        return AdjustedLabels(design.items, *by_item, levels.names)
+
+    def _chance_above_panel_cuts(self) -> Floats:
+        """[pattern, cut]"""
+        fitted, width = self.fit.curves, len(self.design.levels.names)
+        grid = Grid.spaced(min(fitted.grid.step, 0.2))
+        curves = Curves(fitted.parameters, fitted.pivot, grid)
+        panel_cuts = np.repeat(self.design.panel_mean(curves.cuts), width, axis=0)
+        parts = []
+        for batch in self.design.batches:
+            cuts = batch.answers @ panel_cuts / np.diff(batch.answers.indptr)[:, None]
+            share_above = ((grid.nodes - cuts[:, :, None]) / grid.step + 0.5).clip(0, 1)
+            parts.append(np.einsum("pcn,pn->pc", share_above, curves.posterior(batch)[0]))
+        return np.concatenate(parts).clip(0, 1)
+
+
+def fit_rater_model(ratings: Ratings) -> RaterModel | None:
+    """The model of the standing ratings, or None where `obstacle` names a reason."""
+    ratings = ratings.standing
+    if obstacle(ratings):
+        return None
+    design = lay_out(ratings)
+    fitted = fit(design)
+    errors = standard_errors(design, fitted.prior, fitted.information)
+
+    cut = fitted.curves.parameters[:, CUT]
+    panel_cut = design.panel_mean(cut)
+    has_panel = np.bincount(design.task_type)[design.task_type] > 1
+    names, task_types = ratings.codebook.raters, ratings.codebook.task_types
+    rate, panel_rate = ndtr(-cut), ndtr(-panel_cut)
+    cells = tuple(
+        TaskSeverity(
+            rater=names[design.rater[cell]],
+            task_type=task_types[design.task_type[cell]],
+            ratings=int(design.ratings[cell]),
+            severity=_around(cut[cell] - panel_cut[cell], error) if has_panel[cell] else None,
+            rate=float(rate[cell]),
+            panel_rate=float(panel_rate[cell]),
+        )
+        for cell, error in enumerate(errors.cell_severity)
+    )
+
+    codes, first_cells = np.unique(design.rater, return_index=True)
+    counts = np.add.reduceat(design.ratings, first_cells)
+    fisher_z = fitted.curves.parameters[:, CONSISTENCY]
+    severity, fisher_z, rate, panel_rate, compared, shared = (
+        np.add.reduceat(design.ratings * by_cell, first_cells) / counts
+        for by_cell in (cut - panel_cut, fisher_z, rate, panel_rate, has_panel, design.shared)
+    )
+    raters = tuple(
+        RaterTraits(
+            rater=names[code],
+            ratings=int(counts[at]),
+            severity=_around(severity[at], errors.rater_severity[at]) if compared[at] else None,
+            consistency=(
+                _correlation(fisher_z[at], errors.rater_consistency[at]) if shared[at] else None
+            ),
+            rate=float(rate[at]),
+            panel_rate=float(panel_rate[at]),
+        )
+        for at, code in enumerate(codes)
+    )
+    return RaterModel(raters, cells, design, fitted, errors)
+
+
+def _around(value: float, error: float) -> Estimate:
+    return Estimate(float(value), float(value - _Z * error), float(value + _Z * error))
+
+
+def _correlation(fisher_z: float, error: float) -> Estimate:
+    return Estimate(*np.tanh(fisher_z + _Z * error * np.array([0, -1, 1])).tolist())
