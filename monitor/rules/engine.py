@@ -1,0 +1,115 @@
+"""Folds one question's ratings through every rule."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from monitor.config import Settings
+from monitor.config.rules import ScopedRule
+from monitor.findings import Finding, RaterVerdict
+from monitor.ratings import Bools, Codebook, Ratings, name_codes
+from monitor.rules.chunks import Chunk, cut
+from monitor.rules.detector import Breach, Detector, Event, RuleKind, Setup
+from monitor.rules.episodes import Episodes, as_seen_every
+from monitor.rules.kinds import KINDS
+from monitor.rules.memory import Memory
+from monitor.rules.verdicts import give_verdicts
+
+
+@dataclass(frozen=True)
+class Resume:
+    """Where an earlier fold stopped, under the same settings and labels."""
+
+    state: bytes
+    context: int  # leading rows that it had folded: every earlier answer on the new rows' items
+
+
+@dataclass(frozen=True)
+class Assessment:
+    findings: tuple[Finding, ...]  # every episode since the log began, in order of firing
+    verdicts: tuple[RaterVerdict, ...]
+    state: bytes
+
+
+def assess(
+    ratings: Ratings,
+    settings: Settings,
+    *,
+    questions: int = 1,
+    every: int | None = None,
+    resume: Resume | None = None,
+) -> Assessment:
+    """Judge a log. The findings are the same whether it comes whole or in pieces.
+
+    The false-alarm budget is split among `questions`. With `every`, which needs the whole log,
+    episodes are dated as if it had been looked at once in that many ratings.
+    """
+    codebook = ratings.codebook
+    memory = Memory.from_bytes(resume.state) if resume else Memory()
+    rules = list(_start_rules(settings, codebook, questions, memory))
+    episodes = Episodes(codebook, memory)
+    for standing, everything in cut(ratings, resume.context if resume else 0, memory):
+        for each in rules:
+            for event in each.fold(everything if each.kind.reads_superseded else standing):
+                episodes.record(each.name, each.kind.reported_as, each.rule.severity, event)
+    findings = episodes.close()
+
+    cleared = np.zeros(len(codebook.raters), dtype=bool)
+    for each in rules:
+        if (vouched := each.detector.cleared()) is not None:
+            cleared |= vouched & each.raters
+    counts = memory.array("ratings", len(codebook.raters), np.int64)
+    return Assessment(
+        findings=as_seen_every(every, findings, ratings) if every else findings,
+        verdicts=give_verdicts(codebook, counts, findings, cleared),
+        state=memory.to_bytes(),
+    )
+
+
+@dataclass(frozen=True)
+class _RunningRule:
+    """A rule in its scope. Raters outside it are never flagged, but still serve as a reference."""
+
+    name: str
+    rule: ScopedRule
+    kind: RuleKind
+    detector: Detector
+    raters: Bools
+    task_types: Bools
+
+    def fold(self, chunk: Chunk) -> Iterator[Event]:
+        if self.rule.task_types:
+            chunk = chunk[self.task_types[chunk.ratings.task_type]]
+        for event in self.detector.fold(chunk) if len(chunk) else ():
+            flagged = list(event.raters) if isinstance(event, Breach) else []
+            if not flagged or self.raters[flagged].any():
+                yield event
+
+
+def _start_rules(
+    settings: Settings, codebook: Codebook, questions: int, memory: Memory
+) -> Iterator[_RunningRule]:
+    rules = [
+        (name, rule, KINDS[rule.kind])
+        for name, rule in sorted(settings.rules.items())
+        if isinstance(rule, ScopedRule)
+        and rule.kind in KINDS
+        and (not rule.questions or name_codes([codebook.question or ""], rule.questions))
+    ]
+    claims = questions * sum(kind.weight for _, _, kind in rules)
+    for index, (name, rule, kind) in enumerate(rules):
+        budget = kind.weight and settings.false_alarm_budget * kind.weight / claims
+        detector = kind.detector(Setup(rule, codebook, budget, memory.section(f"rule{index}")))
+        task_types = _in_scope(codebook.task_types, rule.task_types)
+        groups = list(codebook.groups)
+        for group in name_codes(groups, rule.task_types):
+            task_types[list(codebook.groups[groups[group]])] = True
+        raters = _in_scope(codebook.raters, rule.raters)
+        yield _RunningRule(name, rule, kind, detector, raters, task_types)
+
+
+def _in_scope(names: tuple[str, ...], scope: tuple[str, ...]) -> Bools:
+    chosen = np.full(len(names), not scope)
+    chosen[list(name_codes(names, scope))] = True
+    return chosen
