@@ -1,0 +1,103 @@
+"""One question's rates and agreement."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+from monitor.figures import records
+from monitor.figures.rates import Rate, compute_rates
+from monitor.ratings import Codebook, Ratings
+from monitor.stats.agreement import Agreement, agreement_by_group
+from monitor.stats.agreement_pairs import Pairs, pair_agreement
+from monitor.stats.by_item import ByItem, by_item
+
+# With more raters, pairs within task types run to millions. `monitor export pairs` has them all.
+MAX_RATERS_FOR_PAIRS_BY_TASK_TYPE = 100
+
+
+@dataclass(frozen=True, eq=False)
+class Figures:
+    """The parts that not every caller needs are worked out when first asked for."""
+
+    ratings: Ratings = field(repr=False)
+    window: int
+    rates: tuple[Rate, ...]  # by task type and by group
+    rater_rates: tuple[Rate, ...]  # over all of each rater's work
+    agreement: Agreement  # on every shared item
+    pairs: Pairs
+    by_task_type: dict[str, Agreement]  # in order of name
+    anchor_agreement: Agreement | None  # None where no anchors are declared
+    anchor_pairs: Pairs
+
+    @property
+    def codebook(self) -> Codebook:
+        return self.ratings.codebook
+
+    @cached_property
+    def task_type_pairs(self) -> Pairs:
+        """Pairs within each task type, whose code is their `group`."""
+        if len(self.codebook.task_types) == 1:
+            return self.pairs
+        return pair_agreement(_by_task_type(self.ratings))
+
+    def to_dict(self) -> dict[str, Any]:
+        """Plain values for JSON. With a named question, every row carries it."""
+        codebook, anchors = self.codebook, self.anchor_agreement
+        return {
+            "rates": [records.rate(each, codebook) for each in self.rates],
+            "rater_rates": [records.rate(each, codebook) for each in self.rater_rates],
+            "agreement": {
+                **records.agreement(self.agreement, codebook),
+                "pairs": records.pairs(self.pairs, codebook),
+                "anchors": anchors and records.agreement(anchors, codebook),
+                "anchor_pairs": records.pairs(self.anchor_pairs, codebook),
+                "by_task_type": [
+                    {
+                        "task_type": name,
+                        **records.agreement(each, codebook),
+                        "pairs": self._in(name),
+                    }
+                    for name, each in self.by_task_type.items()
+                ],
+            },
+        }
+
+    def _in(self, task_type: str) -> list[dict[str, Any]] | None:
+        if len(self.rater_rates) > MAX_RATERS_FOR_PAIRS_BY_TASK_TYPE:
+            return None
+        pairs, code = self.task_type_pairs, self.codebook.task_types.index(task_type)
+        return records.pairs(pairs[pairs.group == code], self.codebook)
+
+
+def compute_figures(ratings: Ratings, window: int) -> Figures:
+    """Figures on the standing ratings. A rolling rate covers the rater's own last `window`."""
+    rates = compute_rates(ratings, window)
+    overall, pairs = _agreement(ratings)
+    anchors, anchor_pairs = (
+        (None, pairs[:0]) if ratings.anchor is None else _agreement(ratings[ratings.anchor])
+    )
+    task_types = ratings.codebook.task_types
+    within = (overall,) if len(task_types) == 1 else agreement_by_group(_by_task_type(ratings))
+    rated = {rate.task_type for rate in rates if not rate.is_group}
+    return Figures(
+        ratings=ratings,
+        window=window,
+        rates=tuple(rate for rate in rates if rate.task_type is not None),
+        rater_rates=tuple(rate for rate in rates if rate.task_type is None),
+        agreement=overall,
+        pairs=pairs,
+        by_task_type={
+            name: within[task_types.index(name)] for name in sorted(task_types) if name in rated
+        },
+        anchor_agreement=anchors,
+        anchor_pairs=anchor_pairs,
+    )
+
+
+def _agreement(ratings: Ratings) -> tuple[Agreement, Pairs]:
+    together = by_item(ratings)
+    return agreement_by_group(together)[0], pair_agreement(together)
+
+
+def _by_task_type(ratings: Ratings) -> ByItem:
+    return by_item(ratings, ratings.task_type, len(ratings.codebook.task_types))
