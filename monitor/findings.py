@@ -16,6 +16,7 @@ Kind = Literal[
     "agreement",
     "gold",
     "stale",
+    "health",  # the monitor's own troubles
 ]
 Verdict = Literal["breach", "clear", "not enough evidence"]
 

@@ -39,11 +39,14 @@ class Delivery:
     `extent` says how the staged rows relate to those stored from the same source:
     - appended: they follow them.
     - whole: they are all that a file now holds. Stored rows that it has lost are kept.
-    - records: they replace the stored rows of their records. Deleted records are withdrawn.
+    - anew: they replace all of them, because the same content now reads differently.
+    - records: they replace the stored rows of their records.
+
+    The stored rows of `deleted` records are withdrawn, whatever the extent.
     """
 
     source: str  # a lasting name with no secret in it; for a file, its absolute path
-    extent: Literal["appended", "whole", "records"]
+    extent: Literal["appended", "whole", "anew", "records"]
     position: Position
     item_key: tuple[str, ...]  # the names of the key's parts
     inferred: tuple[str, ...] = ()  # short sentences on the format and columns that were used
@@ -55,7 +58,7 @@ class Failure:
     """A source that could not be read this time. None of its rows are staged."""
 
     source: str
-    reason: str
+    reason: str  # names the source
 
 
 @dataclass(frozen=True)

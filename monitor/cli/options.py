@@ -34,8 +34,10 @@ _FLAGS = {
     "present": ("X,Y", "The labels that count as present."),
     "scale": ("X,Y,Z", "Ordinal labels, lowest first."),
     "question": ("NAME", "Only this question of an export."),
+    "question_column": ("COLUMN", "Which question a row answers."),
     "wide": ("GLOB", "The raters' columns, in a sheet with one for each."),
     "date_order": ("ORDER", "day-first or month-first."),
+    "duration_unit": ("UNIT", "s or ms."),
     "timezone": ("ZONE", "The zone of times that name none."),
 }
 _PATH_FLAGS = ("anchors", "raters_file")

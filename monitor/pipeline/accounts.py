@@ -1,0 +1,96 @@
+"""Accounting for every row, and saying what was inferred."""
+
+from collections.abc import Iterator, Sequence
+
+from monitor.campaign import Ledger, Rejection
+from monitor.config import Settings
+from monitor.config.rules import ScopedRule
+from monitor.pipeline.questions import Survey
+from monitor.ratings import Ratings, Scale
+from monitor.scales import name_key
+from monitor.store.answers import count_items, read_rejections
+from monitor.store.database import Database
+from monitor.store.sources import inferred_layouts
+from monitor.wording import counted, listed
+
+QUESTIONS_DESCRIBED = 6
+
+
+def account(
+    database: Database, survey: Survey, *, standing: int
+) -> tuple[Ledger, tuple[Rejection, ...]]:
+    rejected, rejections = read_rejections(database, survey.unknown)
+    ledger = Ledger(
+        ratings=standing,
+        raters=len({key for question in survey.questions for key in question.raters.keys}),
+        items=count_items(database, [question.counted for question in survey.questions]),
+        superseded=sum(question.answers for question in survey.questions) - standing,
+        skipped=survey.skipped,
+        rejected=rejected,
+    )
+    return ledger, rejections
+
+
+def inferences(
+    database: Database, settings: Settings, survey: Survey, questions: Sequence[Ratings]
+) -> Iterator[str]:
+    yield from inferred_layouts(database)
+    for question in survey.questions[:QUESTIONS_DESCRIBED]:
+        prefix = f"{question.name}: " if len(survey.questions) > 1 else ""
+        yield prefix + _describe(question.scale)
+    if gold_answers := sum(question.gold_answers for question in survey.questions):
+        yield f"{counted(gold_answers, 'answer')} by {settings.gold_rater} are gold, not ratings."
+    if questions:
+        yield from _unmatched_settings(settings, questions)
+
+
+def _describe(scale: Scale) -> str:
+    order = (
+        f"Scale: {' < '.join(scale.labels)}. " if scale.ordinal and len(scale.labels) < 12 else ""
+    )
+    if scale.present is None:
+        labels = order or f"Labels: {listed(scale.labels, 8)}. "
+        return f"{labels}None is known to mean present; name some with --present."
+    sides = [
+        listed(
+            [
+                label
+                for label, is_in in zip(scale.labels, scale.present, strict=True)
+                if is_in == side
+            ],
+            20,
+        )
+        for side in (True, False)
+    ]
+    return f"{order}Present: {sides[0] or 'none'}. Absent: {sides[1] or 'none'}."
+
+
+def _unmatched_settings(settings: Settings, questions: Sequence[Ratings]) -> Iterator[str]:
+    """A name that the log lacks may be yet to come, so it is pointed out and not refused."""
+    books = [ratings.codebook for ratings in questions]
+    scoped = [rule for rule in settings.rules.values() if isinstance(rule, ScopedRule)]
+    named = {
+        "task type": (
+            [name for each in settings.groups.values() for name in each]
+            + [name for rule in scoped for name in rule.task_types],
+            [*settings.groups, *(name for book in books for name in book.task_types)],
+        ),
+        "rater": (
+            [name for rule in scoped for name in rule.raters],
+            [name for book in books for name in book.raters],
+        ),
+        "question": (
+            [name for rule in scoped for name in rule.questions],
+            [book.question or "" for book in books],
+        ),
+    }
+    for noun, (wanted, known) in named.items():
+        keys = set(map(name_key, known))
+        if missing := [name for name in dict.fromkeys(wanted) if name_key(name) not in keys]:
+            yield f"The settings name the {noun} {listed(missing)}, which the log does not have."
+    if any(each.anchor is not None for each in questions) and not any(
+        each.anchor is not None and each.anchor.any() for each in questions
+    ):
+        yield "None of the declared anchors has been rated."
+    if settings.raters_file and not any(book.traits for book in books):
+        yield f"{settings.raters_file.name} describes none of the log's raters."

@@ -1,0 +1,131 @@
+"""A scheduled run's share of the work, at a cost that follows the new rows."""
+
+import hashlib
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import partial
+
+from monitor import __version__, sources
+from monitor.campaign import Overview
+from monitor.config import Settings
+from monitor.config.columns import Columns
+from monitor.errors import MonitorError
+from monitor.pipeline.accounts import account
+from monitor.pipeline.assembly import Assembler
+from monitor.pipeline.folding import OWED, Fold
+from monitor.pipeline.questions import survey
+from monitor.pipeline.side_tables import SideTables
+from monitor.scales import label_key
+from monitor.staging import Intake, Reading
+from monitor.store.answers import last_answer_time
+from monitor.store.database import Database
+from monitor.store.memos import recall, remember
+from monitor.store.merge import Change, merge_staged
+from monitor.store.sources import current_mapping, read_positions, stored_records, switch_mapping
+
+NEVER = 2**62
+_JUDGED_BY = {"rules", "false_alarm_budget", "groups", "window", "anchor_pattern", "gold_rater"}
+_MEANING = _JUDGED_BY | {"present", "absent", "scale", *Columns.model_fields}
+
+
+@dataclass(frozen=True)
+class Progress:
+    new_ratings: int = 0
+    new_rejected: int = 0
+    new_labels: tuple[str, ...] = ()  # first seen now, and counted as absent
+    overview: Overview | None = None  # None when neither ratings nor settings changed
+
+
+def collect(database: Database, settings: Settings, *, thorough: bool) -> Intake:
+    """Stage what is new in the sources. Call outside a transaction: a source may fail."""
+    mapping = _mapping(settings)
+    has_kept_columns = recall(database, "kept columns", []) == list(settings.kept_columns)
+    positions = read_positions(database, mapping) if has_kept_columns else {}
+    reading = Reading(True, thorough, positions.get, partial(stored_records, database))
+    intake = sources.stage(database, settings, reading)
+    if current_mapping(database) not in (None, mapping) and not intake.deliveries:
+        # A mapping that reads nothing is a slip, and must not put the stored ratings away.
+        for failure in intake.failures:
+            raise MonitorError(failure.reason)
+    return intake
+
+
+def advance(database: Database, intake: Intake, settings: Settings, *, thorough: bool) -> Progress:
+    """Store what was staged and judge it. Call inside the run's transaction."""
+    if current_mapping(database) != _mapping(settings):
+        switch_mapping(database, _mapping(settings))
+    change = merge_staged(database, intake.deliveries) if intake.deliveries else Change()
+    owed = recall(database, OWED) if thorough else None
+    last = recall(database, "last judged", {})
+    digest = _digest(settings)
+    if not intake.deliveries and owed is None and last.get("digest") == digest:
+        return Progress()
+
+    if owed is not None:
+        remember(database, OWED, None)
+    if not intake.failures:
+        remember(database, "kept columns", settings.kept_columns)
+    now = _judge(database, settings, change.since, owed)
+    absent = _presumed_absent(now)
+    rejected = now.ledger.rejected
+    remember(database, "last judged", {"digest": digest, "rejected": rejected, "absent": absent})
+    known = last["absent"] if last.get("digest") == digest and last["absent"] else absent
+    return Progress(
+        new_ratings=change.answers,
+        new_rejected=max(rejected - last.get("rejected", 0), 0),
+        new_labels=tuple(label for key, label in absent.items() if key not in known),
+        overview=now,
+    )
+
+
+def overview(database: Database, settings: Settings) -> Overview:
+    return _judge(database, settings, {}, None)
+
+
+def _judge(
+    database: Database, settings: Settings, changes: Mapping[int, int], owed: int | None
+) -> Overview:
+    found = survey(database, settings)
+    assembler = Assembler(database, settings, SideTables.read(database, settings))
+    assessments = []
+    for question in found.questions:
+        moments = [changes.get(term, NEVER) for term in question.counted.questions]
+        fold = Fold(assembler, question, len(found.questions), _digest(settings))
+        assessments.append(fold.judge(changed_from=min(*moments, NEVER if owed is None else owed)))
+    found = survey(database, settings)  # judging has marked the newly superseded answers
+    tallies = tuple(map(assembler.tally, found.questions))
+    standing = sum(int(tally.counts.sum()) for tally in tallies)
+    return Overview(
+        settings,
+        tallies,
+        *account(database, found, standing=standing),
+        last_rating=last_answer_time(database),
+        findings=tuple(finding for each in assessments for finding in each.findings),
+        verdicts=tuple(verdict for each in assessments for verdict in each.verdicts),
+    )
+
+
+def _presumed_absent(now: Overview) -> dict[str, str]:
+    """The labels that count as absent only because `present` does not list them."""
+    if not now.settings.present or now.settings.absent or now.settings.scale:
+        return {}
+    scales = [tally.codebook.scale for tally in now.tallies]
+    return {
+        label_key(label): label
+        for scale in scales
+        for label, is_present in zip(scale.labels, scale.present or (), strict=False)
+        if not is_present
+    }
+
+
+def _mapping(settings: Settings) -> str:
+    # Leaving out unset keys lets a later version add one without reloading everyone's ratings.
+    return settings.model_dump_json(include=set(Columns.model_fields), exclude_defaults=True)
+
+
+def _digest(settings: Settings) -> str:
+    """Changes with anything that the rules' conclusions depend on, besides the answers."""
+    digest = hashlib.sha256((__version__ + settings.model_dump_json(include=_MEANING)).encode())
+    for path in filter(None, [settings.anchors, settings.raters_file]):
+        digest.update(path.read_bytes())
+    return digest.hexdigest()

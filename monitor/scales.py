@@ -1,0 +1,154 @@
+"""What a question's labels mean: their order, and which of them count as present."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+
+from monitor.ratings import Scale
+
+
+@dataclass(frozen=True)
+class KnownScale:
+    absent: tuple[str, ...] = ()
+    present: tuple[str, ...] = ()
+    levels_without_cut: tuple[str, ...] = ()
+
+    @property
+    def levels(self) -> tuple[str, ...]:
+        return self.absent + self.present + self.levels_without_cut
+
+
+def _levels(text: str) -> KnownScale:
+    return KnownScale(levels_without_cut=tuple(text.split(", ")))
+
+
+# These name presence outright, so that an odd label among them is a mistake and not a class.
+PRESENCE_SCALES = (
+    KnownScale(("absent",), ("present",)),
+    KnownScale(("not_present",), ("present",)),
+    KnownScale(("not_present",), ("weakly_present", "strongly_present")),
+    KnownScale(("absent",), ("weakly_present", "strongly_present")),
+)
+KNOWN_SCALES = (
+    *PRESENCE_SCALES,
+    *(
+        KnownScale((no,), (yes,))
+        for no, yes in [
+            ("no", "yes"),
+            ("n", "y"),
+            ("false", "true"),
+            ("0", "1"),
+            ("reject", "accept"),
+            ("negative", "positive"),
+            ("nein", "ja"),
+            ("non", "oui"),
+        ]
+    ),
+    _levels("low, medium, high"),
+    _levels("negative, neutral, positive"),
+    _levels("disagree, neutral, agree"),
+    _levels("none, mild, moderate, severe"),
+    _levels("strongly disagree, disagree, agree, strongly agree"),
+    _levels("strongly disagree, disagree, neutral, agree, strongly agree"),
+    _levels("strongly disagree, disagree, neither agree nor disagree, agree, strongly agree"),
+    _levels("very negative, negative, neutral, positive, very positive"),
+    _levels("never, rarely, sometimes, often, always"),
+    _levels("bad, poor, fair, good, excellent"),
+)
+
+MOST_STRAYS = 0.25  # of the answers; beyond it, the odd labels are taken as classes
+WIDEST_FILLED_RANGE = 20
+
+_NUMBER = re.compile(r"[+-]?\d{1,15}(\.\d+)?", re.ASCII)
+
+
+def name_key(text: str) -> str:
+    """Spellings of a rater, task type or question with the same key are the same thing."""
+    return " ".join(unicodedata.normalize("NFC", text).casefold().split())
+
+
+def label_key(text: str) -> str:
+    """As `name_key`; also not_present is 'not present', and 1.0 is 1, as spreadsheets have it."""
+    spaced = re.sub(r"(?<=[a-z])[_-](?=[a-z])", " ", name_key(text))
+    return re.sub(r"^([+-]?\d+)\.0+$", r"\1", spaced)
+
+
+def infer_scale(
+    counts: Mapping[str, int],
+    *,
+    present: Sequence[str] = (),
+    absent: Sequence[str] = (),
+    order: Sequence[str] = (),
+) -> Scale:
+    """The scale for labels seen so many times. A label that it leaves out is unknown."""
+    spelling = {label_key(label): label for label in [*order, *absent, *present, *counts]}
+
+    def spelt(labels: Iterable[str]) -> list[str]:
+        return [spelling[key] for key in dict.fromkeys(map(label_key, labels))]
+
+    listed = spelt(order or ([*absent, *present] if absent else ()))
+    allowed = dict.fromkeys(listed, 1) or dict.fromkeys(spelt(present), 0) | dict(counts)
+    scale = _in_order(listed) if order else _recognise(allowed, closed=bool(listed))
+    if not present:
+        return scale
+    if not set(spelt(present)) <= set(scale.labels):
+        scale = _in_order(listed) if order else Scale(tuple(sorted(allowed, key=label_key)))
+    meaning = tuple(label in spelt(present) for label in scale.labels)
+    return Scale(scale.labels, scale.ordinal, scale.values, meaning)
+
+
+def _recognise(counts: Mapping[str, int], *, closed: bool) -> Scale:
+    by_words = {_words(label): label for label in counts}
+    if len(by_words) == len(counts) and (known := _known_scale(counts, closed=closed)):
+        labels = tuple(by_words.get(_words(level), level) for level in known.levels)
+        cut = tuple(level in known.present for level in known.levels) if known.present else None
+        if not closed or len(labels) == len(counts):
+            return Scale(labels, len(labels) > 2, _values(labels), cut)
+    if values := _values(list(counts)):
+        return _in_order(_number_line(dict(zip(counts, values, strict=True)), fill=not closed))
+    return Scale(tuple(sorted(counts, key=label_key)))
+
+
+def _known_scale(counts: Mapping[str, int], *, closed: bool) -> KnownScale | None:
+    def strays(scale: KnownScale) -> list[int]:
+        levels = set(map(_words, scale.levels))
+        return [count for label, count in counts.items() if _words(label) not in levels]
+
+    negations = [
+        KnownScale((no,), (yes,))
+        for no in (counts if len(counts) == 2 else ())
+        for yes in counts
+        if re.fullmatch(f"(not|non|no) ?{re.escape(_words(yes))}", _words(no))
+    ]
+    if exact := next((each for each in (*KNOWN_SCALES, *negations) if not strays(each)), None):
+        return exact
+    nearest = min(PRESENCE_SCALES, key=lambda scale: sum(strays(scale)))
+    is_near = sum(strays(nearest)) < MOST_STRAYS * sum(counts.values())
+    return nearest if is_near and not closed else None
+
+
+def _in_order(labels: Sequence[str]) -> Scale:
+    named = _known_scale(dict.fromkeys(labels, 1), closed=True) or KnownScale()
+    cut = tuple(_words(label) in map(_words, named.present) for label in labels)
+    return Scale(tuple(labels), len(labels) > 2, _values(labels), cut if any(cut) else None)
+
+
+def _number_line(values: Mapping[str, float], *, fill: bool) -> list[str]:
+    """The labels by value, with the unused steps of a short whole-number scale."""
+    low, high = min(values.values()), max(values.values())
+    line = dict(values)
+    if fill and high - low <= WIDEST_FILLED_RANGE and all(v.is_integer() for v in values.values()):
+        unused = set(range(int(low), int(high))) - set(values.values())
+        line |= {str(step): step for step in unused}
+    return sorted(line, key=lambda label: (line[label], label))
+
+
+def _values(labels: Sequence[str]) -> tuple[float, ...] | None:
+    return tuple(map(float, labels)) if all(map(_NUMBER.fullmatch, labels)) else None
+
+
+def _words(label: str) -> str:
+    """'Not-Present!' reads 'not present'; a number stays whole, so that -1 is not 1."""
+    key = label_key(label)
+    return key if _NUMBER.fullmatch(key) else " ".join(re.findall(r"[^\W_]+", key))

@@ -1,0 +1,147 @@
+"""The queries that turn stored answers into counts and arrays."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from monitor.campaign import Rejection
+from monitor.ratings import Bools, Ints
+from monitor.store.database import Database
+from monitor.store.sources import current_mapping
+
+Columns = dict[str, NDArray[Any]]
+
+OPTIONAL_COLUMNS = ("time", "duration", "clip_length", "anchor")
+REJECTIONS_LISTED = 1000
+
+_FETCHED_AS = {
+    "duration": "coalesce(duration, 'nan'::FLOAT)",
+    "clip_length": "coalesce(clip_length, 'nan'::FLOAT)",
+    "anchor": "coalesce(anchor, false)",
+    "row": "rowid",
+}
+
+
+@dataclass(frozen=True)
+class Selection:
+    """Which answers to take, by their terms."""
+
+    questions: Collection[int]
+    labels: Collection[int]
+    but_raters: Collection[int] = ()
+    only_raters: Collection[int] | None = None
+    until: datetime | None = None
+
+    @property
+    def condition(self) -> str:
+        conditions = [
+            _among("question", self.questions),
+            _among("label", self.labels),
+            f"NOT {_among('rater', self.but_raters)}",
+            "true" if self.only_raters is None else _among("rater", self.only_raters),
+            _before(self.until),
+        ]
+        return " AND ".join(conditions)
+
+
+def read_terms(database: Database) -> list[str]:
+    """Each term's text, by its id."""
+    rows = database.execute("SELECT coalesce(text, '') FROM terms ORDER BY id").fetchall()
+    return [text for (text,) in rows]
+
+
+def take_census(database: Database, until: datetime | None = None) -> Columns:
+    """A row for each combination of terms: its answers, and how many fill each optional column."""
+    return _fetch(
+        database,
+        f"""
+        SELECT question, rater, task_type, label, gold, superseded, count(*) AS answers,
+               {", ".join(f"count({name}) AS {name}" for name in OPTIONAL_COLUMNS)}
+        FROM answers WHERE {_before(until)} GROUP BY ALL
+        """,
+    )
+
+
+def fetch_answers(
+    database: Database,
+    selection: Selection,
+    columns: Sequence[str],
+    *,
+    tie_order: Sequence[int],
+    since: int | None = None,
+) -> Columns:
+    """Answers in time order. With `since`, only those on items that were answered from then on.
+
+    Where a rater gave one item two labels at one moment, the later in `tie_order` comes last.
+    """
+    recent_items = f"SELECT item FROM answers WHERE moment >= {since} AND {selection.condition}"
+    return _fetch(
+        database,
+        f"""
+        SELECT {", ".join(f"{_FETCHED_AS.get(name, name)} AS {name}" for name in columns)}
+        FROM answers
+        WHERE {selection.condition} {"" if since is None else f"AND item IN ({recent_items})"}
+        ORDER BY moment, tie, list_position({list(tie_order)}::INTEGER[], label)::SMALLINT
+        """,
+    )
+
+
+def mark_superseded(database: Database, rows: Ints, superseded: Bools) -> None:
+    database.register("marks", {"row": rows, "mark": superseded})
+    database.execute("UPDATE answers SET superseded = mark FROM marks WHERE answers.rowid = row")
+    database.unregister("marks")
+
+
+def count_items(database: Database, selections: Sequence[Selection]) -> int:
+    [(known,)] = database.execute("SELECT count(*) FROM items").fetchall()
+    [(rated,)] = database.execute(
+        f"SELECT bit_count(bitstring_agg(item, 0, {known})) FROM answers WHERE {_any(selections)}"
+    ).fetchall()
+    return int(rated or 0)
+
+
+def last_answer_time(database: Database) -> datetime | None:
+    [(latest,)] = database.execute("SELECT max(time) FROM answers").fetchall()
+    return latest.replace(tzinfo=UTC) if latest else None
+
+
+def read_rejections(
+    database: Database, unknown_labels: Sequence[Selection]
+) -> tuple[int, tuple[Rejection, ...]]:
+    """How many rows were set aside, and the first of them."""
+    rows = database.execute(
+        f"""
+        SELECT count(*) OVER (), name, line, reason
+        FROM (
+            SELECT source, line, reason FROM rejects
+            UNION ALL
+            SELECT source, line,
+                   'unknown label "' || text[:60] || '"; list it in `present`, `absent` or `scale`'
+            FROM answers JOIN terms ON id = label WHERE {_any(unknown_labels)}
+        )
+        JOIN sources ON id = source AND mapping = ?
+        ORDER BY name, line, reason LIMIT {REJECTIONS_LISTED}
+        """,
+        [current_mapping(database)],
+    ).fetchall()
+    return (rows[0][0] if rows else 0), tuple(Rejection(*row[1:]) for row in rows)
+
+
+def _fetch(database: Database, query: str) -> Columns:
+    return {name: np.asarray(each) for name, each in database.execute(query).fetchnumpy().items()}
+
+
+def _among(column: str, terms: Collection[int]) -> str:
+    return f"{column} IN ({', '.join(str(int(term)) for term in terms)})" if terms else "false"
+
+
+def _any(selections: Sequence[Selection]) -> str:
+    return " OR ".join(f"({each.condition})" for each in selections if each.labels) or "false"
+
+
+def _before(until: datetime | None) -> str:
+    return "true" if until is None else f"moment < {round(until.timestamp() * 1e6)}"

@@ -1,0 +1,87 @@
+"""The text behind item codes, read from the store when it is asked for."""
+
+import json
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+
+import numpy as np
+
+from monitor.errors import MonitorError, suggestion
+from monitor.ratings import Bools, Categories, Ints
+from monitor.staging import KEY_SEPARATOR
+from monitor.store.database import Database
+from monitor.store.sources import item_key
+
+_PARTS = f"string_split(name, chr({ord(KEY_SEPARATOR)}))"
+
+
+class StoredItems:
+    """`monitor.ratings.Items`, for as long as the store is open."""
+
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    @cached_property
+    def key(self) -> tuple[str, ...]:
+        return item_key(self._database)
+
+    @cached_property
+    def columns(self) -> tuple[str, ...]:
+        kept = self._database.execute(
+            "SELECT DISTINCT unnest(json_keys(attributes)) FROM items "
+            "WHERE attributes IS NOT NULL ORDER BY ALL"
+        )
+        return tuple(dict.fromkeys([*self.key, *(name for (name,) in kept.fetchall())]))
+
+    @cached_property
+    def count(self) -> int:
+        [(count,)] = self._database.execute("SELECT count(*) FROM items").fetchall()
+        return int(count)
+
+    def names(self, items: Ints) -> list[str]:
+        names = self._coded(f"array_to_string({_PARTS}, ' / ')", items)
+        return [names.names[code] if code >= 0 else "" for code in names.codes]
+
+    def column(self, name: str, items: Ints | None = None) -> Categories:
+        known = self.key if name in self.key else self.columns
+        spelt = {column.casefold(): column for column in known}.get(name.casefold())
+        if spelt is None:
+            raise MonitorError(f"Items have no column {name!r}. {suggestion(name, self.columns)}")
+        if spelt in self.key:
+            return self._coded(f"{_PARTS}[{self.key.index(spelt) + 1}]", items)
+        pointer = "/" + spelt.replace("~", "~0").replace("/", "~1")
+        return self._coded("json_extract_string(attributes, ?)", items, [pointer])
+
+    def listed_in(self, table: Mapping[int, Sequence[str | None]]) -> Bools:
+        """By item: whether its key matches a row of the table, which has some of the key's parts."""
+        parts = ", ".join(f"{_PARTS}[{index + 1}]" for index in table)
+        rows = json.dumps(list(zip(*table.values(), strict=True)))
+        return self._where(f"""[{parts}] IN (SELECT unnest(from_json(?, '[["VARCHAR"]]')))""", rows)
+
+    def named_like(self, pattern: str) -> Bools:
+        """By item: whether any part of its key matches the glob."""
+        matching = f"list_filter({_PARTS}, lambda part: lower(part) GLOB lower(?))"
+        return self._where(f"len({matching}) > 0", pattern)
+
+    def _where(self, condition: str, value: str) -> Bools:
+        found = self._database.execute(f"SELECT id FROM items WHERE {condition}", [value])
+        mask = np.zeros(self.count, dtype=bool)
+        mask[np.asarray(found.fetchnumpy()["id"])] = True
+        return mask
+
+    def _coded(self, expression: str, items: Ints | None, values: Sequence[str] = ()) -> Categories:
+        wanted = np.arange(self.count) if items is None else np.unique(items)
+        self._database.register("wanted", {"id": wanted.astype(np.int32)})
+        groups = self._database.execute(
+            f"""
+            SELECT {expression} AS text, list(id) FROM items SEMI JOIN wanted USING (id)
+            WHERE text != '' GROUP BY text ORDER BY text
+            """,
+            values,
+        ).fetchall()
+        self._database.unregister("wanted")
+        members = np.fromiter((item for _, ids in groups for item in ids), dtype=np.int32)
+        codes = np.full(self.count, -1, dtype=np.int32)
+        codes[members] = np.repeat(np.arange(len(groups)), [len(ids) for _, ids in groups])
+        names = tuple(text for text, _ in groups)
+        return Categories(codes if items is None else codes[items], names)

@@ -1,0 +1,140 @@
+"""Staged rows -> stored answers. Loading anything twice changes nothing, and nothing is lost."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from monitor.staging import Delivery
+from monitor.store.coding import code_staged
+from monitor.store.database import Database
+from monitor.store.sources import record_deliveries
+
+# A timed answer is the same answer in whichever file it stands. An untimed one in another file
+# may be the rater answering again, and a live source's record can be deleted on its own.
+_SCOPE = """
+CASE WHEN source IN (SELECT id FROM sources WHERE has_records) THEN source || ':' || record
+     WHEN time IS NULL THEN source::VARCHAR END AS scope
+"""
+_SLOT = ("scope", "question", "rater", "item", "time")
+_IDENTITY = (*_SLOT, "label")
+_CONTENT = (*_IDENTITY, "task_type", "gold", "duration", "clip_length", "anchor")
+
+
+@dataclass(frozen=True)
+class Change:
+    """What a merge did."""
+
+    answers: int = 0  # added, other than skips
+    since: Mapping[int, int] = field(default_factory=dict)  # by question: the first moment touched
+
+
+def merge_staged(database: Database, deliveries: Sequence[Delivery]) -> Change:
+    record_deliveries(database, deliveries)
+    _replace_rejects(database)
+    code_staged(database)
+    if len(deliveries) == 1 and not database.execute("FROM answers LIMIT 1").fetchone():
+        # The usual one-off check: there is nothing that these rows could repeat or correct.
+        database.execute("INSERT INTO answers FROM coded; DROP TABLE staged")
+        return _change(database, added="answers", touched="answers")
+    database.execute(f"CREATE OR REPLACE TEMP TABLE incoming AS SELECT *, {_SCOPE} FROM coded")
+    database.execute("DROP TABLE staged")
+    _withdraw_outdated(database)
+    _drop_known(database)
+    database.execute("INSERT INTO answers SELECT * EXCLUDE scope FROM incoming")
+    # Withdrawing an answer can bring an earlier one on its item back into force.
+    touched = """(
+        SELECT question, moment FROM incoming UNION ALL SELECT question, moment FROM outdated
+        UNION ALL SELECT question, moment FROM answers SEMI JOIN outdated USING (item)
+    )"""
+    change = _change(database, added="incoming", touched=touched)
+    database.execute("DROP TABLE incoming")
+    return change
+
+
+def _replace_rejects(database: Database) -> None:
+    database.execute("""
+        CREATE OR REPLACE TEMP TABLE replaced AS
+        SELECT id AS source, record FROM staged JOIN delivered ON index = source
+        WHERE record IS NOT NULL AND extent = 'records'
+        UNION SELECT id, unnest(deleted) FROM delivered;
+
+        DELETE FROM rejects WHERE source IN (SELECT id FROM delivered WHERE extent IN ('whole', 'anew'));
+        DELETE FROM rejects USING replaced
+        WHERE rejects.source = replaced.source AND rejects.record = replaced.record;
+
+        INSERT INTO rejects
+        SELECT id, line, record, problem FROM staged JOIN delivered ON index = source
+        WHERE problem IS NOT NULL
+    """)
+
+
+def _withdraw_outdated(database: Database) -> None:
+    """Put away what a source now tells differently. What a file merely lost stays."""
+    database.execute(f"""
+        CREATE OR REPLACE TEMP TABLE outdated AS
+        WITH stored AS NOT MATERIALIZED (SELECT rowid AS row, *, {_SCOPE} FROM answers),
+        unconfirmed AS MATERIALIZED (
+            FROM stored
+            ANTI JOIN incoming ON {_same("stored", "incoming", ("source", *_CONTENT))}
+            WHERE source IN (SELECT id FROM delivered WHERE extent != 'appended')
+        )
+        FROM unconfirmed WHERE source IN (SELECT id FROM delivered WHERE extent = 'anew')
+        UNION
+        FROM unconfirmed SEMI JOIN replaced USING (source, record)
+        UNION
+        FROM unconfirmed SEMI JOIN incoming ON {_same("unconfirmed", "incoming", ("source", *_SLOT))}
+        UNION
+        FROM stored
+        SEMI JOIN (SELECT id AS source, unnest(deleted) AS record FROM delivered)
+            USING (source, record);
+
+        INSERT INTO withdrawn SELECT * EXCLUDE (row, scope), 'changed at the source' FROM outdated;
+        DELETE FROM answers WHERE rowid IN (SELECT row FROM outdated)
+    """)
+
+
+def _drop_known(database: Database) -> None:
+    """Keep as many copies of an answer as any one source holds."""
+    identity = ", ".join(_IDENTITY)
+    database.execute(f"""
+        DELETE FROM incoming WHERE rowid IN (
+            -- Repeats are rare, so only they go through the costly numbering.
+            WITH repeats AS (
+                SELECT row, copy, row_number() OVER (PARTITION BY {identity}, copy ORDER BY source)
+                    AS turn
+                FROM (
+                    SELECT incoming.rowid AS row, source, {identity},
+                           row_number() OVER (PARTITION BY source, {identity} ORDER BY line) AS copy
+                    FROM incoming
+                    SEMI JOIN (SELECT {identity} FROM incoming GROUP BY ALL HAVING count(*) > 1)
+                        AS twice ON {_same("incoming", "twice", _IDENTITY)}
+                )
+            ),
+            held AS (
+                SELECT {identity}, count(*) AS copies
+                FROM (SELECT *, {_SCOPE} FROM answers SEMI JOIN incoming USING (item))
+                GROUP BY ALL
+            ),
+            -- Appended rows come after those that their file already gave, so repeat none of them.
+            own AS (
+                SELECT source, {identity}, count(*) AS copies
+                FROM (SELECT *, {_SCOPE} FROM answers SEMI JOIN incoming USING (item))
+                WHERE source IN (SELECT id FROM delivered WHERE extent = 'appended')
+                GROUP BY ALL
+            )
+            SELECT incoming.rowid FROM incoming
+            LEFT JOIN repeats ON row = incoming.rowid
+            LEFT JOIN held ON {_same("incoming", "held", _IDENTITY)}
+            LEFT JOIN own ON {_same("incoming", "own", ("source", *_IDENTITY))}
+            WHERE turn > 1 OR coalesce(own.copies, 0) + coalesce(copy, 1) <= held.copies
+        )
+    """)
+
+
+def _change(database: Database, *, added: str, touched: str) -> Change:
+    [(answers,)] = database.execute(f"SELECT count(*) FROM {added} WHERE label != 0").fetchall()
+    since = database.execute(f"SELECT question, min(moment) FROM {touched} GROUP BY question")
+    return Change(answers, dict(since.fetchall()))
+
+
+def _same(left: str, right: str, columns: Sequence[str]) -> str:
+    return " AND ".join(f"{left}.{name} IS NOT DISTINCT FROM {right}.{name}" for name in columns)
