@@ -87,7 +87,7 @@ def chance_corrected(
     n = np.asarray(items, dtype=float)
     variance = variance * n / np.maximum(n - 1, 1)
     disputed = ratio(np.maximum(1 - (1 - value) * (1 - chance), chance), chance * (n + 2))
-    unanimous = ratio(2 * (1 - value) * (1 - chance), chance * (n + 2))
+    unanimous = ratio((1 - value) * np.maximum(2 - 2 * chance, chance), chance * (n + 2))
     low = value - student_95(n) * np.sqrt(variance + 2 * disputed**2)
     high = value + student_95(n) * np.sqrt(variance + 2 * unanimous**2)
     low, high = np.where(n < 2, -1, low), np.where(n < 2, 1, high)

@@ -1,0 +1,120 @@
+"""Choosing anchor items from pilot data, and tracking who has done the declared ones."""
+
+import math
+from dataclasses import dataclass
+from statistics import NormalDist
+from typing import Literal
+
+import numpy as np
+
+from monitor.calibration.gate import MIN_ITEMS
+from monitor.calibration.panel import Yardstick, combined, share_alike
+from monitor.ratings import NO_GOLD, Ints, Ratings
+from monitor.stats.intervals import Z95
+from monitor.stats.rates import later_in_group
+
+POWER = 0.8
+CLEAR = 0.8  # the share of an item's ratings that must agree
+
+
+@dataclass(frozen=True)
+class Anchor:
+    item: int
+    task_type: str
+    label: str  # gold, or else the pilot's commonest answer
+    kind: Literal["clear", "borderline", "rated once"]
+    agreeing: int
+    ratings: int
+
+
+def anchors_needed(ratings: Ratings, gap: float) -> int:
+    """How many anchors show a rater who is `gap` from the panel, 80% of the time, at the 5% level.
+
+    Raters are taken to disagree as often as in the pilot, or, if they shared nothing, by chance.
+    """
+    pilot = ratings.standing
+    answer = Yardstick.of(pilot.codebook.scale).classes[pilot.label]
+    alike = share_alike(pilot.item, answer, np.ones(len(pilot), dtype=bool))
+    alike = alike[~np.isnan(alike)]
+    noise = min((1 - alike.mean()) / 2, 0.25) if len(alike) >= MIN_ITEMS else 0.25
+    colleagues = max(len(pilot.codebook.raters) - 1, 1)
+    variance = min(noise + gap * (1 - gap), 0.25) + noise / colleagues
+    return max(math.ceil((Z95 + NormalDist().inv_cdf(POWER)) ** 2 * variance / gap**2), MIN_ITEMS)
+
+
+def propose_anchors(ratings: Ratings, count: int) -> tuple[Anchor, ...]:
+    """Items that are not yet anchors, spread evenly over task types, labels and difficulty."""
+    pilot = (
+        ratings.standing
+        if ratings.anchor is None
+        else ratings[~(ratings.anchor | ratings.superseded)]
+    )
+    yardstick = Yardstick.of(pilot.codebook.scale)
+    answer = yardstick.classes[pilot.label]
+    cell = combined(pilot.item, answer)
+    size = np.bincount(pilot.item)[pilot.item]
+    agreeing = np.bincount(cell)[cell]
+    if pilot.gold is not None:
+        gold = yardstick.classes[pilot.gold]
+        has_gold = pilot.gold != NO_GOLD
+        agreeing = np.where(has_gold, np.bincount(pilot.item, answer == gold)[pilot.item], agreeing)
+        answer = np.where(has_gold, gold, answer)
+
+    rows = _representatives(pilot.item, agreeing)
+    # Best known last. Equals are shuffled, as a log's neighbouring items tend to be alike.
+    rows = np.random.default_rng(0).permutation(rows)
+    rows = rows[np.argsort(size[rows], kind="stable")]
+    is_borderline = agreeing < CLEAR * size
+    traits = [pilot.task_type[rows], answer[rows], is_borderline[rows].astype(np.int64)]
+    anchors = (
+        Anchor(
+            item=int(pilot.item[row]),
+            task_type=pilot.codebook.task_types[pilot.task_type[row]],
+            label=yardstick.class_names[answer[row]],
+            kind="borderline" if is_borderline[row] else "clear" if size[row] > 1 else "rated once",
+            agreeing=int(agreeing[row]),
+            ratings=int(size[row]),
+        )
+        for row in rows[_balanced(traits, count)]
+    )
+    return tuple(anchors)
+
+
+def anchors_done(ratings: Ratings) -> tuple[int, dict[str, int]]:
+    """How many declared anchors anyone has rated, and how many each rater has, by name."""
+    names = ratings.codebook.raters
+    done = ratings[:0] if ratings.anchor is None else ratings[ratings.anchor].standing
+    counts = np.bincount(done.rater, minlength=len(names)).tolist()
+    return len(np.unique(done.item)), dict(sorted(zip(names, counts, strict=True)))
+
+
+def _representatives(item: Ints, agreeing: Ints) -> Ints:
+    """For each item, the first row that gave its commonest answer, in the log's order."""
+    most = np.zeros(int(item.max(initial=0)) + 1, dtype=agreeing.dtype)
+    np.maximum.at(most, item, agreeing)
+    rows = np.flatnonzero(agreeing == most[item])
+    first = np.full(len(most), len(item))
+    np.minimum.at(first, item[rows], rows)
+    return np.sort(first[first < len(item)])
+
+
+def _balanced(traits: list[Ints], count: int) -> list[int]:
+    """Pick entries one at a time, each from the stratum whose traits are least represented.
+
+    Within a stratum the last entry goes first.
+    """
+    stratum = combined(combined(traits[0], traits[1]), traits[2])
+    turn = later_in_group(stratum)
+    queued = np.flatnonzero(turn < count)
+    queued = queued[np.lexsort((turn[queued], stratum[queued]))]
+    sizes = np.bincount(stratum[queued])
+    heads = sizes.cumsum() - sizes
+    facets = [np.unique(each[queued[heads]], return_inverse=True)[1] for each in traits]
+    taken = np.zeros(len(sizes), dtype=np.int64)
+    picks = []
+    for _ in range(min(count, len(queued))):
+        crowding = sum(np.bincount(each, taken)[each] * (each.max() + 1) for each in facets) + taken
+        choice = np.argmin(np.where(taken < sizes, crowding, np.inf))
+        picks.append(int(queued[heads[choice] + taken[choice]]))
+        taken[choice] += 1
+    return picks

@@ -1,0 +1,68 @@
+"""A mean before and after a note, on the same mix of work."""
+
+import math
+from dataclasses import dataclass
+from statistics import NormalDist
+
+import numpy as np
+
+from monitor.ratings import Bools, Floats, Ints
+from monitor.stats.intervals import Z95, Estimate, ratio
+
+# A stretch can start and end at any rating, so there are more to pick from than fit end to end.
+_OVERLAP = 10
+
+
+@dataclass(frozen=True)
+class Period:
+    n: int
+    mean: float
+    variance: float  # of the mean
+
+    @property
+    def estimate(self) -> Estimate:
+        reach = Z95 * math.sqrt(self.variance)
+        return Estimate(self.mean, self.mean - reach, self.mean + reach)
+
+
+@dataclass(frozen=True)
+class Comparison:
+    before: Period
+    after: Period
+
+    def reach(self, stretches: float = 0) -> float:
+        """Half the width of a 95% interval for the change.
+
+        People write notes after bad stretches, and a stretch picked for being bad is followed by
+        a better one whatever is done. Given the number of `stretches` that could have been
+        picked, the earlier mean gets a Bonferroni bound, which holds for the worst of them.
+        """
+        z = NormalDist().inv_cdf(1 - 0.025 / max(stretches * _OVERLAP, 1))
+        return math.sqrt(z**2 * self.before.variance + Z95**2 * self.after.variance)
+
+
+def compare(value: Floats, stratum: Ints, is_after: Bools, cluster: Ints) -> Comparison | None:
+    """Both means under one set of stratum weights; None if no stratum is in both periods.
+
+    NaN values are left out. Values of one cluster may depend on each other.
+    """
+    known = ~np.isnan(value)
+    periods = known & ~is_after, known & is_after
+    strata = int(stratum.max(initial=0)) + 1
+    before, after = sizes = [np.bincount(stratum[rows], minlength=strata) for rows in periods]
+    weight = before * after / np.maximum(before + after, 1)
+    if not weight.any():
+        return None
+    return Comparison(
+        *(
+            _period(value[rows], ratio(weight / weight.sum(), size)[stratum[rows]], cluster[rows])
+            for rows, size in zip(periods, sizes, strict=True)
+        )
+    )
+
+
+def _period(value: Floats, weight: Floats, cluster: Ints) -> Period:
+    n, mean = int(np.count_nonzero(weight)), float(weight @ value)
+    influence = np.bincount(cluster, weight * (value - mean))
+    # One unseen answer at the far end keeps a run of like answers from looking certain.
+    return Period(n, mean, float(influence @ influence) + 1 / n**2)

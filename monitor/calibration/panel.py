@@ -1,0 +1,100 @@
+"""A rater's answers set beside their colleagues'. Arrays have an entry per rating."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from monitor.ratings import Bools, Floats, Ints, Scale
+from monitor.stats.intervals import ratio
+
+_SWEEPS = 12  # with two ratings an item, each one about halves the error
+_RATINGS_TO_SET_THE_MIDDLE = 10
+
+
+@dataclass(frozen=True)
+class Yardstick:
+    """How a scale's answers are compared. Arrays are by label."""
+
+    classes: Ints  # labels of one class count as the same answer
+    class_names: tuple[str, ...]
+    scores: Floats | None = None  # from 0 to 1; None where labels have no direction
+    measure: str = ""  # what the mean score is called
+    slack: int = 0  # how many classes away an answer may be and still be right
+
+    @classmethod
+    def of(cls, scale: Scale) -> "Yardstick":
+        if scale.present is not None:
+            present = np.array(scale.present, dtype=np.int64)
+            return cls(present, ("absent", "present"), present.astype(float), "present rate")
+        levels = np.arange(len(scale.labels))
+        if scale.ordinal:
+            steps = max(len(levels) - 1, 1)
+            return cls(levels, scale.labels, levels / steps, "place on the scale", steps // 4)
+        names = tuple(sorted(scale.labels))
+        by_name = np.array([names.index(label) for label in scale.labels], dtype=np.int64)
+        if len(names) == 2:
+            return cls(by_name, names, by_name.astype(float), f"share of {names[1]!r}")
+        return cls(by_name, names)
+
+
+def sum_of_others(stratum: Ints, value: Floats | Bools) -> Floats:
+    """The sum over the other ratings of each rating's stratum."""
+    others: Floats = np.bincount(stratum, value)[stratum] - value.astype(float)
+    return others
+
+
+def mean_of_peers(stratum: Ints, value: Floats, is_peer: Bools) -> Floats:
+    """The mean over the other ratings by peers in the stratum; NaN where there are none."""
+    return ratio(
+        sum_of_others(stratum, np.where(is_peer, value, 0)), sum_of_others(stratum, is_peer)
+    )
+
+
+def combined(first: Ints, second: Ints | Bools) -> Ints:
+    """A code, counting from 0 without gaps, for each combination of two codes."""
+    pairs = first.astype(np.int64) * (int(second.max(initial=0)) + 1) + second
+    return np.unique(pairs, return_inverse=True)[1]
+
+
+def share_alike(item: Ints, answer: Ints, is_peer: Bools) -> Floats:
+    """The share of peers on the item who gave the same answer; NaN where there are none."""
+    return ratio(sum_of_others(combined(item, answer), is_peer), sum_of_others(item, is_peer))
+
+
+def lead_of_answer(item: Ints, answer: Ints, is_peer: Bools) -> Floats:
+    """Peers on the item who gave the same answer, less those who gave its strongest rival."""
+    cell = combined(item, answer)
+    votes = np.bincount(cell, is_peer)
+    item_of_cell = np.zeros(len(votes), dtype=item.dtype)
+    item_of_cell[cell] = item
+    most, runner_up = np.zeros((2, int(item.max(initial=0)) + 1))
+    np.maximum.at(most, item_of_cell, votes)
+    leads = votes == most[item_of_cell]
+    np.maximum.at(runner_up, item_of_cell[~leads], votes[~leads])
+    leads_alone = leads & (np.bincount(item_of_cell, leads)[item_of_cell] == 1)
+    rival = np.where(leads_alone, runner_up[item_of_cell], most[item_of_cell])
+    lead: Floats = (votes - rival)[cell] - is_peer
+    return lead
+
+
+def leanings(rater: Ints, stratum: Ints, value: Floats, raters: int, at_least: int) -> Floats:
+    """By rater: how far their values lie above the middle rater's, on like strata.
+
+    Taking these out of a panel's values keeps one outlier, or a change in who is at work, from
+    moving the reference. With fewer raters than `at_least`, all are zero.
+    """
+    size = np.bincount(stratum)[stratum]
+    rater, stratum, value, size = (each[size > 1] for each in (rater, stratum, value, size))
+    n = np.bincount(rater, minlength=raters)
+    leaning = np.zeros(raters)
+    if np.count_nonzero(n) < at_least:
+        return leaning
+    for _ in range(_SWEEPS):
+        level = np.bincount(stratum, value - leaning[rater])[stratum] / size
+        leaning = np.bincount(rater, value - level, raters) / np.maximum(n, 1)
+    return np.where(n > 0, leaning - middle(leaning, n), 0)
+
+
+def middle(by_rater: Floats, n: Ints) -> float:
+    """The median rater's figure, leaving out those who have barely begun."""
+    return float(np.median(by_rater[n >= min(_RATINGS_TO_SET_THE_MIDDLE, n.max())]))

@@ -1,0 +1,95 @@
+"""A before-and-after comparison turned into a verdict and a sentence."""
+
+import math
+from dataclasses import asdict, dataclass
+from typing import Any, Literal
+
+from monitor.calibration.comparison import Comparison
+from monitor.stats.intervals import Estimate
+from monitor.wording import counted
+
+Outcome = Literal["improved", "worsened", "changed", "no clear change", "not enough evidence"]
+Goal = Literal["zero", "higher", "none"]
+
+MIN_RATINGS = 30  # on each side
+
+
+@dataclass(frozen=True)
+class Effect:
+    question: str | None
+    rater: str | None  # None for the team
+    verdict: Outcome
+    summary: str
+    measure: str = ""
+    before: Estimate | None = None
+    after: Estimate | None = None
+    change: Estimate | None = None  # its interval allows for regression to the mean
+
+    def to_dict(self) -> dict[str, Any]:
+        return asdict(self)
+
+
+@dataclass(frozen=True)
+class Reading:
+    """One measure, compared."""
+
+    measure: str
+    goal: Goal
+    found: Comparison | None
+    is_relative: bool = False  # to the colleagues
+
+    @property
+    def is_usable(self) -> bool:
+        return bool(self.found and min(self.found.before.n, self.found.after.n) >= MIN_RATINGS)
+
+    @property
+    def z_before(self) -> float:
+        return self.found.before.mean / math.sqrt(self.found.before.variance) if self.found else 0
+
+
+def conclude(question: str | None, rater: str | None, reading: Reading, stretches: float) -> Effect:
+    found, who = reading.found, rater or "The team"
+    if found is None or not reading.is_usable:
+        reason = f"{who} needs {MIN_RATINGS} comparable ratings on each side of the note."
+        return Effect(question, rater, "not enough evidence", reason)
+    change = _change(found, reading.goal, stretches)
+    verdict = _verdict(found, reading.goal, change, stretches)
+    level = _against_colleagues if reading.is_relative else "{:.0%}".format
+    summary = (
+        f"{who}'s {reading.measure} was {level(found.before.mean)} over {found.before.n:,} ratings "
+        f"before, and {level(found.after.mean)} over {found.after.n:,} after: a change of "
+        f"{change.value * 100:+z.0f} points ({change.low * 100:+z.0f} to "
+        f"{change.high * 100:+z.0f}, allowing for regression to the mean)."
+    )
+    before, after = found.before.estimate, found.after.estimate
+    return Effect(question, rater, verdict, summary, reading.measure, before, after, change)
+
+
+def _change(found: Comparison, goal: Goal, stretches: float) -> Estimate:
+    """The interval is wider on the side that would deny a recovery."""
+    change, plain, wary = (
+        found.after.mean - found.before.mean,
+        found.reach(),
+        found.reach(stretches),
+    )
+    recovery_is_up = goal != "zero" or found.before.mean < 0
+    recovery_is_down = goal == "none" or not recovery_is_up
+    below, above = (wary if side else plain for side in (recovery_is_up, recovery_is_down))
+    return Estimate(change, change - below, change + above)
+
+
+def _verdict(found: Comparison, goal: Goal, change: Estimate, stretches: float) -> Outcome:
+    closer = abs(found.before.mean) - abs(found.after.mean)
+    gain = {"zero": closer, "higher": change.value, "none": 0}[goal]
+    if gain > found.reach(stretches):
+        return "improved"
+    if -gain > found.reach():
+        return "worsened"
+    return "no clear change" if change.low <= 0 <= change.high else "changed"
+
+
+def _against_colleagues(gap: float) -> str:
+    points = round(abs(gap) * 100)
+    if not points:
+        return "level with colleagues"
+    return f"{counted(points, 'point')} {'above' if gap > 0 else 'below'} colleagues"
