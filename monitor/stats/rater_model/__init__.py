@@ -10,10 +10,10 @@ It assumes that, within a task type, no rater was dealt stronger items than anot
 Importing this package imports scipy, so do it inside the function that needs it.
 """
 
+from monitor.stats.rater_model.disagreement import WhatIf, what_if
 from monitor.stats.rater_model.levels import obstacle
 from monitor.stats.rater_model.model import (
     AdjustedLabels,
-    Estimate,
     RaterModel,
     RaterTraits,
     TaskSeverity,
@@ -22,10 +22,11 @@ from monitor.stats.rater_model.model import (
 
 __all__ = [
     "AdjustedLabels",
-    "Estimate",
     "RaterModel",
     "RaterTraits",
     "TaskSeverity",
+    "WhatIf",
     "fit_rater_model",
     "obstacle",
+    "what_if",
 ]

@@ -7,6 +7,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from monitor.ratings import Floats, Ints, Ratings
+from monitor.stats.codes import compact
 from monitor.stats.rater_model.levels import Levels, find_levels
 
 _BATCH = 40_000  # patterns at a time, which bounds the memory of a pass
@@ -16,6 +17,16 @@ _BATCH = 40_000  # patterns at a time, which bounds the memory of a pass
 class Batch:
     answers: csr_array  # [pattern, cell * levels + level]: 1 where the pattern holds that answer
     items: Floats  # how many items have each pattern
+
+    @cached_property
+    def sizes(self) -> Ints:
+        """How many ratings each pattern has."""
+        return np.diff(self.answers.indptr)
+
+    @cached_property
+    def crowded(self) -> Ints:
+        """The patterns with so many ratings that their likelihood could underflow."""
+        return np.flatnonzero(self.sizes > 40)
 
 
 @dataclass(frozen=True)
@@ -35,10 +46,14 @@ class Design:
     def ratings(self) -> Floats:
         return np.asarray(self.counts.sum(axis=1))
 
+    @cached_property
+    def panel(self) -> Ints:
+        """For each cell, how many raters its task type has."""
+        return np.bincount(self.task_type)[self.task_type]
+
     def panel_mean(self, by_cell: Floats) -> Floats:
         """For each cell, the mean of its task type's cells. Every rater counts once."""
-        panel = np.bincount(self.task_type)[self.task_type]
-        return np.asarray((totals(self.task_type, by_cell)[self.task_type].T / panel).T)
+        return np.asarray((totals(self.task_type, by_cell)[self.task_type].T / self.panel).T)
 
 
 def totals(group: Ints, values: Floats) -> Floats:
@@ -77,9 +92,3 @@ def lay_out(ratings: Ratings) -> Design:
         items=items,
         pattern=pattern,
     )
-
-
-def compact(codes: Ints) -> tuple[Ints, Ints]:
-    """The codes that occur, and each entry's place among them. Unlike np.unique, it is linear."""
-    occurs = np.bincount(codes) > 0
-    return np.flatnonzero(occurs), (np.cumsum(occurs, dtype=np.int32) - 1)[codes]

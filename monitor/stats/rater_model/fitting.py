@@ -123,8 +123,14 @@ def _climb(
         slope = (pulls + np.concatenate(pushes)) * unit
         return float((distances * pulls).sum() / 2 - value), slope.ravel()
 
-    options = {"gtol": tolerance, "ftol": 0.0, "maxiter": _MOST_STEPS}
-    return move(minimize(loss, np.zeros(unit.size), jac=True, method="L-BFGS-B", options=options).x)
+    found = minimize(
+        loss,
+        np.zeros(unit.size),
+        jac=True,
+        method="L-BFGS-B",
+        options={"gtol": tolerance, "ftol": 0.0, "maxiter": _MOST_STEPS},
+    )
+    return move(found.x)
 
 
 def _test_equal(design: Design, offsets: Floats, precision: Floats) -> float:

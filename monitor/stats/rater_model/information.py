@@ -33,7 +33,7 @@ class Errors:
 
 
 def find_information(design: Design, curves: Curves) -> csr_array:
-    """The outer product of the items' scores, within blocks, over [cell * parameters + parameter]."""
+    """The outer product of the items' scores, within blocks. Rows run over cells' parameters."""
     block = _blocks(design)
     information = csr_array((curves.parameters.size,) * 2)
     for batch in design.batches:
@@ -47,7 +47,7 @@ def find_information(design: Design, curves: Curves) -> csr_array:
 def standard_errors(design: Design, prior: Prior, information: csr_array) -> Errors:
     """From the normal approximation to the posterior."""
     width = len(prior.mean)
-    panel_share = 1 / np.bincount(design.task_type)[design.task_type]
+    panel_share = 1 / design.panel
     own_share = design.ratings / np.bincount(design.rater, design.ratings)[design.rater]
     variances = np.zeros((3, len(design.rater)))
     for cells, covariance in _covariances(design, prior, information):
@@ -81,8 +81,8 @@ def _covariances(
             + np.kron(_same(design.rater[cells]), np.diag(prior.of_raters))
             + np.diag(np.tile(prior.of_cells, len(task_type)))
         )
-        span = slice(cells.start * width, cells.stop * width)
-        gained = information[span, span].toarray()
+        span = np.arange(cells.start * width, cells.stop * width)
+        gained = information[span][:, span].toarray()
         yield cells, np.linalg.solve(np.eye(len(before)) + before @ gained, before)
 
 
@@ -91,7 +91,7 @@ def _pattern_scores(batch: Batch, curves: Curves, block: Ints) -> csr_array:
     cells, levels, nodes = curves.chances.shape
     width = curves.parameters.shape[1]
     answer = batch.answers.indices
-    pattern = np.repeat(np.arange(len(batch.items)), np.diff(batch.answers.indptr))
+    pattern = np.repeat(np.arange(len(batch.items)), batch.sizes)
     posterior = (curves.posterior(batch)[0] * np.sqrt(batch.items)[:, None])[pattern]
     values = np.zeros((len(answer), width))
     for score, slopes in zip(curves.scores, curves.score_slopes, strict=True):

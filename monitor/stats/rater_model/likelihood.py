@@ -66,7 +66,7 @@ class Curves:
 
     @cached_property
     def scores(self) -> Floats:
-        """[3, cell, level, node]: derivatives of log chance by lower cut, upper cut, consistency."""
+        """[3, cell, level, node]: log chance's slope by lower cut, upper cut, consistency."""
         density = normal_density(self._margin)
         by_cut = _pad(density * np.cosh(self._fisher_z), 0, 0)
         by_consistency = density * (
@@ -87,13 +87,14 @@ class Curves:
     def posterior(self, batch: Batch) -> tuple[Floats, Floats]:
         """Each pattern's distribution of strength, [pattern, node], and its log likelihood."""
         joint = batch.answers @ self._log_chances
-        peak = joint.max(axis=1, keepdims=True)
-        joint -= peak
+        peak = np.zeros(len(joint))
+        peak[batch.crowded] = joint[batch.crowded].max(axis=1)
+        joint[batch.crowded] -= peak[batch.crowded, None]
         np.exp(joint, out=joint)
-        total = joint @ self.grid.weights
         joint *= self.grid.weights
-        joint /= total[:, None]
-        return joint, np.log(total) + peak[:, 0]
+        total = np.einsum("pn->p", joint)
+        joint *= 1 / total[:, None]
+        return joint, np.log(total) + peak
 
     @cached_property
     def _log_chances(self) -> Floats:

@@ -1,28 +1,17 @@
 """What a fitted model says of each rater and each item."""
 
 from dataclasses import dataclass
-from statistics import NormalDist
 
 import numpy as np
 from scipy.special import ndtr
 
-from monitor.ratings import Floats, Ints, Ratings
+from monitor.ratings import Bools, Codebook, Floats, Ints, Ratings
+from monitor.stats.intervals import Z95, Estimate
 from monitor.stats.rater_model.design import Design, lay_out
 from monitor.stats.rater_model.fitting import Fit, fit
 from monitor.stats.rater_model.information import Errors, standard_errors
 from monitor.stats.rater_model.levels import obstacle
 from monitor.stats.rater_model.likelihood import CONSISTENCY, CUT, Curves, Grid, level_chances
-
-_Z = NormalDist().inv_cdf(0.975)
-
-
-@dataclass(frozen=True)
-class Estimate:
-    """A figure with its 95% interval."""
-
-    value: float
-    low: float
-    high: float
 
 
 @dataclass(frozen=True)
@@ -75,11 +64,12 @@ class RaterModel:
 
     def adjusted_labels(self) -> AdjustedLabels:
         design, levels = self.design, self.design.levels
-        above = self._chance_above_panel_cuts()
+        above = self._chance_above_panel_cuts()[design.pattern]
         level = (above > 0.5).sum(axis=1)
         probability = level_chances(above)[np.arange(len(above)), level]
-        by_item = (each[design.pattern] for each in (level, probability, above[:, levels.pivot]))
-        return AdjustedLabels(design.items, *by_item, levels.names)
+        return AdjustedLabels(
+            design.items, level, probability, above[:, levels.pivot], levels.names
+        )
 
     def _chance_above_panel_cuts(self) -> Floats:
         """[pattern, cut]"""
@@ -89,7 +79,7 @@ class RaterModel:
         panel_cuts = np.repeat(self.design.panel_mean(curves.cuts), width, axis=0)
         parts = []
         for batch in self.design.batches:
-            cuts = batch.answers @ panel_cuts / np.diff(batch.answers.indptr)[:, None]
+            cuts = batch.answers @ panel_cuts / batch.sizes[:, None]
             share_above = ((grid.nodes - cuts[:, :, None]) / grid.step + 0.5).clip(0, 1)
             parts.append(np.einsum("pcn,pn->pc", share_above, curves.posterior(batch)[0]))
         return np.concatenate(parts).clip(0, 1)
@@ -103,34 +93,44 @@ def fit_rater_model(ratings: Ratings) -> RaterModel | None:
     design = lay_out(ratings)
     fitted = fit(design)
     errors = standard_errors(design, fitted.prior, fitted.information)
+    cells = _by_cell(ratings.codebook, design, fitted.curves, errors)
+    raters = _by_rater(ratings.codebook, design, fitted.curves, errors)
+    return RaterModel(raters, cells, design, fitted, errors)
 
-    cut = fitted.curves.parameters[:, CUT]
-    panel_cut = design.panel_mean(cut)
-    has_panel = np.bincount(design.task_type)[design.task_type] > 1
-    names, task_types = ratings.codebook.raters, ratings.codebook.task_types
-    rate, panel_rate = ndtr(-cut), ndtr(-panel_cut)
-    cells = tuple(
+
+def _by_cell(
+    codebook: Codebook, design: Design, curves: Curves, errors: Errors
+) -> tuple[TaskSeverity, ...]:
+    severity, rate, panel_rate = _against_panel(design, curves)
+    return tuple(
         TaskSeverity(
-            rater=names[design.rater[cell]],
-            task_type=task_types[design.task_type[cell]],
+            rater=codebook.raters[design.rater[cell]],
+            task_type=codebook.task_types[design.task_type[cell]],
             ratings=int(design.ratings[cell]),
-            severity=_around(cut[cell] - panel_cut[cell], error) if has_panel[cell] else None,
+            severity=_around(severity[cell], error) if design.panel[cell] > 1 else None,
             rate=float(rate[cell]),
             panel_rate=float(panel_rate[cell]),
         )
         for cell, error in enumerate(errors.cell_severity)
     )
 
+
+def _by_rater(
+    codebook: Codebook, design: Design, curves: Curves, errors: Errors
+) -> tuple[RaterTraits, ...]:
+    """Means over each rater's task types, weighted by their own ratings."""
     codes, first_cells = np.unique(design.rater, return_index=True)
     counts = np.add.reduceat(design.ratings, first_cells)
-    fisher_z = fitted.curves.parameters[:, CONSISTENCY]
-    severity, fisher_z, rate, panel_rate, compared, shared = (
-        np.add.reduceat(design.ratings * by_cell, first_cells) / counts
-        for by_cell in (cut - panel_cut, fisher_z, rate, panel_rate, has_panel, design.shared)
-    )
-    raters = tuple(
+
+    def mean(by_cell: Floats | Bools) -> Floats:
+        return np.asarray(np.add.reduceat(design.ratings * by_cell, first_cells) / counts)
+
+    severity, rate, panel_rate = map(mean, _against_panel(design, curves))
+    fisher_z = mean(curves.parameters[:, CONSISTENCY])
+    compared, shared = mean(design.panel > 1), mean(design.shared)
+    return tuple(
         RaterTraits(
-            rater=names[code],
+            rater=codebook.raters[code],
             ratings=int(counts[at]),
             severity=_around(severity[at], errors.rater_severity[at]) if compared[at] else None,
             consistency=(
@@ -141,12 +141,18 @@ def fit_rater_model(ratings: Ratings) -> RaterModel | None:
         )
         for at, code in enumerate(codes)
     )
-    return RaterModel(raters, cells, design, fitted, errors)
+
+
+def _against_panel(design: Design, curves: Curves) -> tuple[Floats, Floats, Floats]:
+    """Each cell's severity, its rate, and the panel's rate."""
+    cut = curves.parameters[:, CUT]
+    panel_cut = design.panel_mean(cut)
+    return cut - panel_cut, ndtr(-cut), ndtr(-panel_cut)
 
 
 def _around(value: float, error: float) -> Estimate:
-    return Estimate(float(value), float(value - _Z * error), float(value + _Z * error))
+    return Estimate(float(value), float(value - Z95 * error), float(value + Z95 * error))
 
 
 def _correlation(fisher_z: float, error: float) -> Estimate:
-    return Estimate(*np.tanh(fisher_z + _Z * error * np.array([0, -1, 1])).tolist())
+    return Estimate(*np.tanh(fisher_z + Z95 * error * np.array([0, -1, 1])).tolist())

@@ -1,0 +1,6 @@
+"""How far the labels can be trusted. It imports scipy, so import it where it is needed."""
+
+from monitor.auditing.campaign import audit_campaign, headlines, label_table
+from monitor.auditing.result import Audit
+
+__all__ = ["Audit", "audit_campaign", "headlines", "label_table"]

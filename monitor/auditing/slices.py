@@ -1,0 +1,99 @@
+"""Prevalence and agreement within a set of items: a task type, a category, a licence."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from monitor.auditing.votes import Votes
+from monitor.ratings import Bools, Categories, Floats, Ints, Scale, name_codes
+from monitor.stats.agreement import Agreement, agreement_by_group
+from monitor.stats.by_item import by_item
+from monitor.stats.intervals import Estimate, ratio
+
+ALL = "all"
+
+
+@dataclass(frozen=True)
+class Slice:
+    """Alpha and unanimity are on present or not, where labels have that meaning."""
+
+    name: str
+    items: int
+    shared_items: int  # with two or more ratings
+    prevalence: float | None  # the share of ratings that say present
+    unanimity: float | None  # of the shared items
+    opposite_ends: float | None  # the shared items that got both the lowest and the highest label
+    alpha: Estimate | None
+    alpha_ordinal: Estimate | None
+
+
+def measure(votes: Votes, column: Categories) -> tuple[Slice, ...]:
+    """A slice for each of the column's values. An item coded -1 is in none."""
+    ratings, groups = votes.ratings, len(column.names)
+    if not groups:
+        return ()
+
+    def total(by_item: Ints | Bools) -> Floats:
+        return np.bincount(column.codes + 1, by_item, groups + 1)[1:].astype(float)
+
+    def shares(part: Ints | Bools | None, whole: Floats) -> list[float | None]:
+        found = np.full(groups, np.nan) if part is None else ratio(total(part), whole)
+        return [None if np.isnan(share) else share for share in found.tolist()]
+
+    items, shared = total(votes.size > 0), total(votes.shared)
+    present = None if ratings.present is None else votes.got(ratings.present)
+    prevalence = shares(present, total(votes.size))
+    unanimity = shares(votes.shared & (votes.support == votes.size), shared)
+    opposite_ends = shares(_has_both_ends(votes), shared)
+    found = agreement_by_group(by_item(ratings, column.codes[votes.item_of_rating], groups))
+    return tuple(
+        Slice(
+            name=name,
+            items=int(items[at]),
+            shared_items=int(shared[at]),
+            prevalence=prevalence[at],
+            unanimity=unanimity[at],
+            opposite_ends=opposite_ends[at],
+            alpha=_main_alpha(found[at], ratings.codebook.scale),
+            alpha_ordinal=found[at].alpha_ordinal,
+        )
+        for at, name in enumerate(column.names)
+    )
+
+
+def measure_all(votes: Votes) -> Slice:
+    return measure(votes, Categories(np.zeros(len(votes.items), dtype=np.int32), (ALL,)))[0]
+
+
+def named_groups(votes: Votes) -> list[Categories]:
+    """A one-valued column for each declared group of task types, since groups may overlap."""
+    codebook, types = votes.ratings.codebook, votes.task_types
+    members = {
+        group: name_codes(types.names, [codebook.task_types[code] for code in codes])
+        for group, codes in codebook.groups.items()
+    }
+    return [
+        Categories(np.where(np.isin(types.codes, codes), 0, -1), (group,))
+        for group, codes in members.items()
+        if codes
+    ]
+
+
+def alpha_basis(scale: Scale) -> str:
+    """What `Slice.alpha` compares."""
+    if scale.present is not None:
+        return "present or not"
+    return "the ordered labels" if scale.ordinal else "the labels as given"
+
+
+def _main_alpha(found: Agreement, scale: Scale) -> Estimate | None:
+    if scale.present is not None:
+        return found.alpha_present
+    return found.alpha_ordinal if scale.ordinal else found.alpha
+
+
+def _has_both_ends(votes: Votes) -> Bools | None:
+    scale, label = votes.ratings.codebook.scale, votes.ratings.label
+    if not (scale.ordinal or len(scale.labels) == 2):
+        return None
+    return (votes.got(label == 0) > 0) & (votes.got(label == len(scale.labels) - 1) > 0)
