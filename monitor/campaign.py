@@ -6,6 +6,7 @@ from datetime import datetime
 from monitor.config import Settings
 from monitor.findings import Finding, RaterVerdict
 from monitor.ratings import Codebook, Ints, Ratings
+from monitor.wording import counted
 
 
 @dataclass(frozen=True)
@@ -18,6 +19,13 @@ class Ledger:
     superseded: int
     skipped: int
     rejected: int
+
+    @property
+    def headline(self) -> str:
+        return (
+            f"{counted(self.ratings, 'rating')} by {counted(self.raters, 'rater')} "
+            f"on {counted(self.items, 'item')}"
+        )
 
 
 @dataclass(frozen=True)

@@ -1,8 +1,9 @@
 """What the rules conclude."""
 
+import math
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Literal
+from typing import Any, Literal
 
 Severity = Literal["info", "warning", "critical"]
 Kind = Literal[
@@ -38,6 +39,11 @@ class Size:
     high: float
     measure: str  # what the value is, such as "difference in present rate"
 
+    def to_dict(self) -> dict[str, Any]:
+        figures = {"value": self.value, "low": self.low, "high": self.high}
+        finite = {name: float(x) if math.isfinite(x) else None for name, x in figures.items()}
+        return {**finite, "measure": self.measure}
+
 
 @dataclass(frozen=True)
 class Finding:
@@ -58,6 +64,26 @@ class Finding:
     fired: Moment
     ended: Moment | None  # when evidence cleared it
     examples: tuple[str, ...] = ()  # item names
+
+    def to_dict(self) -> dict[str, Any]:
+        moments = {"onset": self.onset, "fired": self.fired, "ended": self.ended}
+        return {
+            "rule": self.rule,
+            "kind": self.kind,
+            "severity": self.severity,
+            "question": self.question,
+            "raters": list(self.raters),
+            "task_types": list(self.task_types),
+            "diagnosis": self.diagnosis,
+            "summary": self.summary,
+            "next_step": self.next_step,
+            "size": self.size and self.size.to_dict(),
+            "examples": list(self.examples),
+            "onset_rating": self.onset.rating,
+            "at_rating": self.fired.rating,
+            "ended_rating": self.ended and self.ended.rating,
+            **{name: at and at.time and at.time.isoformat() for name, at in moments.items()},
+        }
 
 
 @dataclass(frozen=True)

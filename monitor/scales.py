@@ -98,6 +98,11 @@ def infer_scale(
     return Scale(scale.labels, scale.ordinal, scale.values, meaning)
 
 
+def names_presence(scale: Scale) -> bool:
+    words = set(map(_words, scale.labels))
+    return any(words == set(map(_words, known.levels)) for known in PRESENCE_SCALES)
+
+
 def _recognise(counts: Mapping[str, int], *, closed: bool) -> Scale:
     by_words = {_words(label): label for label in counts}
     if len(by_words) == len(counts) and (known := _known_scale(counts, closed=closed)):

@@ -5,7 +5,7 @@ from typing import NoReturn
 
 import typer
 
-from monitor.cli import audit, look, loop, operate, pages
+from monitor.cli import audit, look, loop, operate, pages, start
 from monitor.errors import MonitorError
 
 app = typer.Typer(
@@ -15,7 +15,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for commands in (look, operate, pages, loop, audit):
+for commands in (start, look, operate, pages, loop, audit):
     app.add_typer(commands.app)
 
 

@@ -10,6 +10,8 @@ from typing import TYPE_CHECKING, Annotated, Any, Self
 
 import typer
 
+from monitor.errors import MonitorError
+
 if TYPE_CHECKING:
     from monitor.config import Settings
     from monitor.store.database import Database
@@ -65,15 +67,16 @@ class Log:
         return load_settings(self.rules_file, sources=sources, **self.flags)
 
     @contextmanager
-    def read(self) -> Iterator["Database"]:
+    def read(self, *, live: bool = False) -> Iterator["Database"]:
         """The sources as they are now, in a store that is thrown away afterwards."""
         from monitor import pipeline
         from monitor.cli.progress import progress_bar
+        from monitor.staging import Reading
         from monitor.store.database import scratch_store
 
         with scratch_store() as database:
             with progress_bar() as progress:
-                pipeline.load(database, self.settings, progress=progress)
+                pipeline.load(database, self.settings, Reading(live=live, progress=progress))
             yield database
 
     @contextmanager
@@ -85,6 +88,13 @@ class Log:
         is_stored = not self.sources and not self.flags and stored.exists()
         with open_store(stored) if is_stored else self.read() as database:
             yield database
+
+    def write(self, path: Path, page: str) -> None:
+        """Write a page, though never over a log, the settings or the database."""
+        if path.is_file() and path.stat().st_size and path.suffix.lower() not in (".html", ".htm"):
+            raise MonitorError(f"{path} exists and is not a page, so it was left as it is.")
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(page, encoding="utf-8")
 
 
 def takes_log(command: Callable[..., None]) -> Callable[..., None]:

@@ -19,6 +19,13 @@ def say(line: str = "", style: str = "") -> None:
     console.print(_plain(line, style), soft_wrap=not console.is_terminal)
 
 
+def indented(line: str, style: str = "") -> None:
+    console = _console()
+    for part in _plain(line, style).wrap(console, console.width - 2):
+        part.rstrip()
+        console.print(Text("  ") + part)
+
+
 def heading(title: str) -> None:
     say(f"\n{title}", "bold")
 

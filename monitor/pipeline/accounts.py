@@ -14,12 +14,13 @@ from monitor.store.sources import inferred_layouts
 from monitor.wording import counted, listed
 
 QUESTIONS_DESCRIBED = 6
+REJECTIONS_LISTED = 1000
 
 
 def account(
-    database: Database, survey: Survey, *, standing: int
+    database: Database, survey: Survey, *, standing: int, listed: int | None = REJECTIONS_LISTED
 ) -> tuple[Ledger, tuple[Rejection, ...]]:
-    rejected, rejections = read_rejections(database, survey.unknown)
+    rejected, rejections = read_rejections(database, survey.unknown, listed)
     ledger = Ledger(
         ratings=standing,
         raters=len({key for question in survey.questions for key in question.raters.keys}),

@@ -1,5 +1,6 @@
 """What the settings add to a log: which items are anchors, and each rater's set-up."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -55,7 +56,10 @@ class SideTables:
 
 
 def _listed_anchors(items: StoredItems, path: Path) -> Bools:
-    table = sources.read_table(path)
+    table = {
+        _unguarded(name): [*cells, *(cell and _unguarded(cell) for cell in cells)]
+        for name, cells in sources.read_table(path).items()
+    }
     columns = {name_key(name): cells for name, cells in table.items()}
     key = [name_key(name) for name in items.key]
     if parts := {index: columns[name] for index, name in enumerate(key) if name in columns}:
@@ -66,3 +70,8 @@ def _listed_anchors(items: StoredItems, path: Path) -> Bools:
     listed = [name for first, rest in table.items() for name in (first, *rest)]
     anchors: Bools = np.any([items.listed_in({index: listed}) for index in range(len(key))], axis=0)
     return anchors
+
+
+def _unguarded(cell: str) -> str:
+    """Without the apostrophe that an export puts before text that looks like a formula."""
+    return re.sub(r"^'(?='*\s*[=+\-@])", "", cell)

@@ -16,7 +16,6 @@ from monitor.store.sources import current_mapping
 Columns = dict[str, NDArray[Any]]
 
 OPTIONAL_COLUMNS = ("time", "duration", "clip_length", "anchor")
-REJECTIONS_LISTED = 1000
 
 _FETCHED_AS = {
     "duration": "coalesce(duration, 'nan'::FLOAT)",
@@ -110,7 +109,7 @@ def last_answer_time(database: Database) -> datetime | None:
 
 
 def read_rejections(
-    database: Database, unknown_labels: Sequence[Selection]
+    database: Database, unknown_labels: Sequence[Selection], limit: int | None
 ) -> tuple[int, tuple[Rejection, ...]]:
     """How many rows were set aside, and the first of them."""
     rows = database.execute(
@@ -124,9 +123,9 @@ def read_rejections(
             FROM answers JOIN terms ON id = label WHERE {_any(unknown_labels)}
         )
         JOIN sources ON id = source AND mapping = ?
-        ORDER BY name, line, reason LIMIT {REJECTIONS_LISTED}
+        ORDER BY name, line, reason LIMIT ?
         """,
-        [current_mapping(database)],
+        [current_mapping(database), limit],
     ).fetchall()
     return (rows[0][0] if rows else 0), tuple(Rejection(*row[1:]) for row in rows)
 
