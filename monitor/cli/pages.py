@@ -1,3 +1,58 @@
+"""`monitor report`."""
+
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Annotated
+
 import typer
 
+from monitor.cli.options import Log, takes_log
+
 app = typer.Typer()
+
+WHOLE_LOG = "all"
+
+
+@app.command()
+@takes_log
+def report(
+    log: Log,
+    week: Annotated[
+        str | None,
+        typer.Option(
+            metavar="2026-W15", help="Or `all` for the whole log. Default: the latest rating's."
+        ),
+    ] = None,
+    out: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Default: report.html in `output`.")
+    ] = None,
+    sheets: Annotated[
+        Path | None, typer.Option(metavar="FOLDER", help="Also write a sheet for each rater.")
+    ] = None,
+) -> None:
+    """Write the calibration report."""
+    from monitor import pipeline, reports
+    from monitor.cli.terminal import say
+    from monitor.store.alerts import load_alerts
+    from monitor.store.notes import load_notes
+    from monitor.wording import counted
+
+    settings, now = log.settings, datetime.now(UTC)
+    chosen = reports.Week.parse(week, settings.zone) if week and week != WHOLE_LOG else None
+    out = out or settings.output / "report.html"
+    with log.open() as database:
+        campaign = pipeline.read_campaign(database, settings, until=chosen and chosen.end)
+        if week is None:
+            chosen = reports.latest_week(campaign)
+        alerts, notes = load_alerts(database), load_notes(database)
+        _write(out, reports.report_page(campaign, week=chosen, alerts=alerts, notes=notes, now=now))
+        say(f"Wrote {out}, on {chosen or 'the whole log'}.")
+        if sheets:
+            pages = reports.rater_sheets(campaign, week=chosen, now=now)
+            written = [_write(sheets / name, page) for name, page in pages]
+            say(f"Wrote {counted(len(written), 'sheet')} in {sheets}.")
+
+
+def _write(path: Path, page: str) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(page, encoding="utf-8")

@@ -1,7 +1,22 @@
 """Figures -> charts and pages, through templates/."""
 
+from monitor.reports.briefing import weekly_summary
 from monitor.reports.live import alert_page, status_page
+from monitor.reports.period import latest_week
+from monitor.reports.picture import alert_chart
 from monitor.reports.rendering import render
+from monitor.reports.report import report_page
+from monitor.reports.sheets import rater_sheets
 from monitor.reports.week import Week
 
-__all__ = ["Week", "alert_page", "render", "status_page"]
+__all__ = [
+    "Week",
+    "alert_chart",
+    "alert_page",
+    "latest_week",
+    "rater_sheets",
+    "render",
+    "report_page",
+    "status_page",
+    "weekly_summary",
+]

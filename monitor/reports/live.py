@@ -7,7 +7,9 @@ from monitor.alerts import Alert
 from monitor.campaign import Overview
 from monitor.config import Settings
 from monitor.reports.data_problems import group_rejections
+from monitor.reports.palette import rater_colours
 from monitor.reports.rendering import render
+from monitor.reports.team import line_up
 from monitor.reports.verdict import Episode, conclude, group_cases
 
 CLOSED_ALERTS_SHOWN = 50
@@ -32,12 +34,14 @@ def status_page(
     overview: Overview, alerts: Sequence[Alert], *, problems: Sequence[str] = (), now: datetime
 ) -> str:
     """Where the campaign stands. `problems` are sentences on what is wrong with the job itself."""
-    conclusion = conclude(_open_episodes(alerts), overview.verdicts)
+    colours = rater_colours(overview.verdicts, (tally.codebook for tally in overview.tallies))
+    rated = [tally for tally in overview.tallies if tally.counts.any()]
     return render(
         "status.html",
         overview.settings,
         overview=overview,
-        conclusion=conclusion,
+        conclusion=conclude(_open_episodes(alerts), overview.verdicts),
+        teams=[line_up(tally, overview.verdicts, colours) for tally in rated],
         rejections=group_rejections(overview.rejections),
         problems=problems,
         now=now,

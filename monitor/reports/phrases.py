@@ -24,6 +24,10 @@ def instant(when: datetime, zone: ZoneInfo) -> str:
     return f"{day(local)} {local:%Y, %H:%M}"
 
 
+def number(value: float, digits: int = 0) -> str:
+    return "-" if isnan(value) else f"{value:,.{digits}f}"
+
+
 def points(difference: float | None) -> str:
     """A difference of two shares: 0.123 reads '+12'."""
     return "-" if difference is None or isnan(difference) else f"{difference * 100:+z.0f}"

@@ -1,5 +1,6 @@
 """Filling a template, with the user's own templates taking precedence."""
 
+from collections.abc import Callable
 from functools import partial
 
 from jinja2 import (
@@ -19,15 +20,25 @@ from monitor.reports import phrases
 
 def render(template_name: str, settings: Settings, **context: object) -> str:
     """Every value is escaped, whatever the template's extension."""
-    try:
-        return _environment(settings).get_template(template_name).render(**context)
-    except TemplateSyntaxError as error:
-        raise MonitorError(f"{error.filename}, line {error.lineno}: {error.message}") from None
-    except TemplateError as error:
-        raise MonitorError(
-            f"{template_name} cannot be filled in: {error}.\n"
-            f"Correct the templates in {settings.templates or TEMPLATES}."
-        ) from None
+    return renderer(template_name, settings)(**context)
+
+
+def renderer(template_name: str, settings: Settings) -> Callable[..., str]:
+    """For many pages from one template, which is then compiled only once."""
+    environment = _environment(settings)
+
+    def fill(**context: object) -> str:
+        try:
+            return environment.get_template(template_name).render(**context)
+        except TemplateSyntaxError as error:
+            raise MonitorError(f"{error.filename}, line {error.lineno}: {error.message}") from None
+        except TemplateError as error:
+            raise MonitorError(
+                f"{template_name} cannot be filled in: {error}.\n"
+                f"Correct the templates in {settings.templates or TEMPLATES}."
+            ) from None
+
+    return fill
 
 
 def _environment(settings: Settings) -> Environment:
@@ -47,7 +58,7 @@ def _environment(settings: Settings) -> Environment:
         coefficient=wording.coefficient,
         counted=wording.counted,
         listed=wording.listed,
-        number="{:,.0f}".format,
+        number=phrases.number,
         points=phrases.points,
         seconds=phrases.seconds,
         day=phrases.day,

@@ -12,6 +12,7 @@ from monitor.wording import counted, listed
 Tone = Severity | Literal["clear", "unknown"]
 
 _WORST_FIRST: tuple[Verdict, ...] = ("breach", "not enough evidence", "clear")
+_SUBJECTS = {"stale": "The feed of ratings", "health": "The monitor"}
 
 
 @dataclass(frozen=True)
@@ -37,7 +38,7 @@ class Case:
     def who(self) -> str:
         if self.raters:
             return listed(self.raters, 3)
-        return "The feed of ratings" if self.gravest.kind == "stale" else "The whole team"
+        return _SUBJECTS.get(self.gravest.kind, "The whole team")
 
     @property
     def diagnoses(self) -> list[str]:

@@ -1,0 +1,84 @@
+"""What a page counts: a present rate, or its counterpart on a scale with no present set."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from monitor.campaign import Tally
+from monitor.ratings import Bools, Floats, Ints, Ratings
+from monitor.stats.intervals import Estimates, ratio, wilson
+
+MAX_MEASURES = 4
+MAX_TASK_TYPES = 8
+
+
+@dataclass(frozen=True, eq=False)
+class Measure:
+    """The share of answers that have one of some labels."""
+
+    name: str  # 'present', '“cat”' or '“4” or higher'
+    labels: Bools
+
+    @property
+    def title(self) -> str:
+        return "Present rate" if self.name == "present" else f"Share of {self.name}"
+
+    def rates(self, counts: Ints) -> Estimates:
+        """From counts whose last axis is the label."""
+        return wilson(counts @ self.labels, counts.sum(axis=-1))
+
+    def colleagues(self, counts: Ints) -> Floats:
+        """By rater: the others' rate on that rater's own mix of the task types that they share.
+
+        `counts` is by [rater, task type, label].
+        """
+        n, hits = counts.sum(axis=2), counts @ self.labels
+        others = n.sum(axis=0) - n
+        weight = n * (others > 0)
+        rate = (hits.sum(axis=0) - hits) / np.maximum(others, 1)
+        return ratio((weight * rate).sum(axis=1), weight.sum(axis=1))
+
+    def as_present(self, ratings: Ratings) -> Ratings:
+        """The same ratings, with these labels as their present set."""
+        scale = replace(ratings.codebook.scale, present=tuple(self.labels.tolist()))
+        return replace(ratings, codebook=replace(ratings.codebook, scale=scale))
+
+
+@dataclass(frozen=True)
+class Scope:
+    """A task type, or a named group of them. A log's only task type has no name."""
+
+    name: str
+    task_types: Sequence[int]
+
+
+def choose_measures(tally: Tally) -> list[Measure]:
+    """Present; else the cut that best halves an ordinal scale; else the commonest labels."""
+    scale, totals = tally.codebook.scale, tally.counts.sum(axis=(0, 1))
+    codes = np.arange(len(scale.labels))
+    if scale.present is not None:
+        return [Measure("present", np.array(scale.present, dtype=bool))]
+    if scale.ordinal and len(codes) > 1:
+        cut = 1 + int(np.abs(totals.cumsum()[:-1] - totals.sum() / 2).argmin())
+        above = " or higher" if cut < codes[-1] else ""
+        return [Measure(f"“{scale.labels[cut]}”{above}", codes >= cut)]
+    used = [code for code in np.argsort(-totals, kind="stable") if totals[code]]
+    # Of two labels, either tells the whole story. The name decides, so every week has the same.
+    chosen = [max(used, key=scale.labels.__getitem__)] if len(used) == 2 else used[:MAX_MEASURES]
+    return [Measure(f"“{scale.labels[code]}”", codes == code) for code in chosen]
+
+
+def choose_scopes(tally: Tally) -> list[Scope]:
+    """The groups, then the largest task types in order of name."""
+    codebook, sizes = tally.codebook, tally.counts.sum(axis=(0, 2))
+    largest = [int(code) for code in np.argsort(-sizes, kind="stable") if sizes[code]]
+    if len(largest) == 1:
+        return [Scope("", largest)]
+    groups = [
+        Scope(f"{name} (group)", list(members))
+        for name, members in sorted(codebook.groups.items())
+        if sizes[list(members)].any()
+    ]
+    types = [Scope(codebook.task_types[code], [code]) for code in largest[:MAX_TASK_TYPES]]
+    return groups + sorted(types, key=lambda scope: scope.name)

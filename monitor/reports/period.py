@@ -1,0 +1,71 @@
+"""The ratings that a report is about, and the ones that it compares them with."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+import numpy as np
+
+from monitor.calibration.timeline import time_row
+from monitor.campaign import Campaign
+from monitor.ratings import Ints, Ratings
+from monitor.reports.phrases import days
+from monitor.reports.week import Week
+from monitor.stats.rates import later_in_group
+
+
+@dataclass(frozen=True)
+class Period:
+    """A week and the week before; or the whole log, and the halves of each rater's work."""
+
+    current: Ratings
+    earlier: Ratings
+    later: Ratings
+
+
+def split(ratings: Ratings, week: Week | None) -> Period:
+    if week:
+        current = ratings[rows_in(ratings, week)]
+        return Period(current, ratings[rows_in(ratings, week.previous)], current)
+    is_late = 2 * later_in_group(ratings.rater) < np.bincount(ratings.rater)[ratings.rater]
+    return Period(ratings, ratings[~is_late], ratings[is_late])
+
+
+def rows_in(ratings: Ratings, week: Week) -> slice:
+    return slice(rows_before(ratings, week.start), rows_before(ratings, week.end))
+
+
+def rows_before(ratings: Ratings, moment: datetime) -> int:
+    """Ratings with no time come first, and so are before any moment."""
+    row = time_row(ratings, moment)
+    return len(ratings) if row is None else row
+
+
+def microseconds(ratings: Ratings) -> Ints:
+    """Times as integers, in which a blank is the lowest value. Empty for a log with no times."""
+    return np.zeros(0, dtype=np.int64) if ratings.time is None else ratings.time.view(np.int64)
+
+
+def timed(ratings: Ratings) -> Ratings:
+    """Only the ratings that have a time."""
+    return ratings[len(ratings) if ratings.time is None else int(np.isnat(ratings.time).sum()) :]
+
+
+def time_span(campaign: Campaign) -> tuple[datetime, datetime] | None:
+    """The times of the first and the latest rating, in the campaign's zone."""
+    parts = [part for part in map(timed, campaign.questions) if len(part)]
+    times = [time for part in parts for row in (0, -1) if (time := part.time_of(row))]
+    zone = campaign.settings.zone
+    return (min(times).astimezone(zone), max(times).astimezone(zone)) if times else None
+
+
+def latest_week(campaign: Campaign) -> Week | None:
+    """The week of the latest rating, or None for a log with no times."""
+    span = time_span(campaign)
+    return Week.of(span[1], campaign.settings.zone) if span else None
+
+
+def describe_period(campaign: Campaign, week: Week | None, now: datetime) -> str:
+    if week:
+        return f"Week {week}{' so far' if now in week else ''} · {days(week.monday, week.sunday)}"
+    span = time_span(campaign)
+    return f"The whole log · {days(span[0].date(), span[1].date())}" if span else "The whole log"

@@ -1,0 +1,45 @@
+"""The calibration report."""
+
+from collections.abc import Sequence
+from datetime import datetime
+
+from monitor.alerts import Alert
+from monitor.campaign import Campaign
+from monitor.reports.briefing import Briefing
+from monitor.reports.data_problems import group_rejections
+from monitor.reports.period import describe_period
+from monitor.reports.rendering import render
+from monitor.reports.sections.agreement import FEW_ITEMS, headline_alpha, is_weighted
+from monitor.reports.week import Week
+from monitor.store.notes import Note
+
+MAX_QUESTIONS_IN_FULL = 8
+
+
+def report_page(
+    campaign: Campaign,
+    *,
+    week: Week | None = None,
+    alerts: Sequence[Alert] = (),
+    notes: Sequence[Note] = (),
+    now: datetime,
+) -> str:
+    """The report on a week, or without one on the whole log.
+
+    For a week, read the campaign up to that week's end. Its store must still be open.
+    """
+    briefing = Briefing(campaign, week, alerts, notes)
+    return render(
+        "report.html",
+        campaign.settings,
+        campaign=campaign,
+        briefing=briefing,
+        in_full=briefing.questions[:MAX_QUESTIONS_IN_FULL],
+        week=week,
+        period=describe_period(campaign, week, now),
+        rejections=group_rejections(campaign.rejections),
+        alpha_of=headline_alpha,
+        is_weighted=is_weighted,
+        few_items=FEW_ITEMS,
+        now=now,
+    )

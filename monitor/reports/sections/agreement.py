@@ -1,0 +1,95 @@
+"""The matrix of pairs, and agreement through the log."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import pairwise
+from zoneinfo import ZoneInfo
+
+import numpy as np
+
+from monitor.ratings import Ratings, Scale, find_superseded
+from monitor.reports.chart import Chart, Series, across, draw, log_axis
+from monitor.reports.team import Rater
+from monitor.reports.week import Week
+from monitor.stats.agreement import Agreement, agreement
+from monitor.stats.agreement_pairs import Pairs
+from monitor.stats.intervals import Estimate, Estimates
+
+FEW_ITEMS = 30
+_MAX_STRETCHES = 8
+_RATINGS_PER_STRETCH = 60
+
+
+@dataclass(frozen=True)
+class Pair:
+    items: int
+    agreement: float
+    kappa: Estimate | None
+
+
+@dataclass(frozen=True)
+class Matrix:
+    """The lower triangle: row i pairs rater i with each earlier one, or None if they never met."""
+
+    raters: list[Rater]
+    rows: list[list[Pair | None]]
+
+
+def headline_alpha(found: Agreement) -> Estimate | None:
+    """On present-or-not where labels have that meaning, else on their order, else as given."""
+    return found.alpha_present or found.alpha_ordinal or found.alpha
+
+
+def is_weighted(scale: Scale) -> bool:
+    return scale.ordinal and scale.present is None
+
+
+def pair_matrix(pairs: Pairs, raters: Sequence[Rater], scale: Scale) -> Matrix | None:
+    """Among those of the raters who share an item with another of them."""
+    codes = [rater.code for rater in raters]
+    pairs = pairs[np.isin(pairs.a, codes) & np.isin(pairs.b, codes)]
+    kappa = pairs.weighted_kappa if is_weighted(scale) else pairs.kappa
+    found = {
+        frozenset(both): Pair(int(pairs.n[at]), float(pairs.agreement.value[at]), kappa.at(at))
+        for at, both in enumerate(zip(pairs.a.tolist(), pairs.b.tolist(), strict=True))
+    }
+    met = [rater for rater in raters if any(rater.code in both for both in found)]
+    rows = [[found.get(frozenset((a.code, b.code))) for b in met[:at]] for at, a in enumerate(met)]
+    return Matrix(met, rows) if met else None
+
+
+def agreement_over_time(log: Ratings, week: Week | None, zone: ZoneInfo) -> Chart | None:
+    """Alpha on the anchors, or else the shared items, that were rated in each stretch of the log.
+
+    Each point uses the answers that stood at the stretch's end, so a repeated anchor counts anew.
+    """
+    shared = np.bincount(log.item)[log.item] > 1
+    title = "Alpha over time"
+    if log.anchor is not None and (shared & log.anchor).any():
+        title, shared = "Alpha on anchors over time", shared & log.anchor
+    log = log[shared]
+    stretches = min(_MAX_STRETCHES, len(log) // _RATINGS_PER_STRETCH)
+    edges = np.linspace(0, len(log), stretches + 1).astype(int).tolist()
+    points = {
+        end - 1: (alpha.value, alpha.low, alpha.high)
+        for start, end in pairwise(edges)
+        if (alpha := _alpha_as_of(log, start, end))
+    }
+    if len(points) < 2:
+        return None
+    alphas = Estimates(*np.array(list(points.values())).T)
+    series = Series("latest", "#1b2330", across(np.array(list(points)), log), alphas)
+    bottom = 0.0 if alphas.value.min() >= 0 else -1.0
+    return Chart(
+        title, log_axis(log, week, zone), bottom, 1, [draw(series, bottom, 1, pauses=False)], []
+    )
+
+
+def _alpha_as_of(log: Ratings, start: int, end: int) -> Estimate | None:
+    rated = np.zeros(int(log.item.max()) + 1, dtype=bool)
+    rated[log.item[start:end]] = True
+    then = log[np.flatnonzero(rated[log.item[:end]])]
+    if then.superseded.any():
+        then = replace(then, superseded=find_superseded(then.rater, then.item))
+    found = agreement(then)
+    return headline_alpha(found) if found.items >= 10 else None

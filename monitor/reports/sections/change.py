@@ -1,0 +1,108 @@
+"""One period against the one before, within task types, so that a new mix is not a change."""
+
+from dataclasses import dataclass
+from statistics import NormalDist
+
+import numpy as np
+
+from monitor.ratings import Floats, Ints
+from monitor.reports.measures import Measure
+from monitor.reports.period import Period
+from monitor.reports.phrases import points
+from monitor.reports.team import Rater, Team
+from monitor.reports.week import Week
+from monitor.stats.intervals import Z95, Estimate, Estimates, ratio
+from monitor.stats.rates import count_answers
+
+MIN_RATINGS = 10  # on each side, for a rater to count towards a shift of the team
+TEAM_SHIFT = 0.05
+MOST_OF_THE_TEAM = 0.7
+
+
+@dataclass(frozen=True)
+class Change:
+    rater: Rater
+    measure: Measure
+    ratings_before: int
+    ratings_after: int
+    before: float
+    after: float
+    difference: Estimate | None
+
+
+@dataclass(frozen=True)
+class TeamShift:
+    measure: Measure
+    difference: Estimate
+    moved: int
+    compared: int
+
+    def in_words(self, question: str | None, week: Week | None) -> str:
+        found = self.difference
+        return (
+            f"{f'On {question}, ' if question else ''}{self.moved:,} of {self.compared:,} raters "
+            f"answered {self.measure.name} {'more' if found.value > 0 else 'less'} often "
+            f"{'than the week before' if week else 'in the later half of their work'}: "
+            f"{points(found.value)} points ({points(found.low)} to {points(found.high)}). "
+            "This is no alert, since the items may have changed. Repeating some anchors would tell."
+        )
+
+
+def stratified_difference(before: Ints, after: Ints, measure: Measure, z: float = Z95) -> Estimates:
+    """By row of counts [row, stratum, label]: the change in rate, NaN with no stratum in common.
+
+    Strata have Mantel-Haenszel weights, and the variances of Agresti and Caffo (2000).
+    """
+    n_before, n_after = before.sum(axis=2), after.sum(axis=2)
+    weight = n_before * n_after / np.maximum(n_before + n_after, 1)
+    weight = ratio(weight, weight.sum(axis=1, keepdims=True))
+    (rate_before, noise_before), (rate_after, noise_after) = (
+        _rate_and_variance(counts @ measure.labels, counts.sum(axis=2))
+        for counts in (before, after)
+    )
+    value = (weight * (rate_after - rate_before)).sum(axis=1)
+    reach = z * np.sqrt((weight**2 * (noise_before + noise_after)).sum(axis=1))
+    return Estimates(value, (value - reach).clip(-1, 1), (value + reach).clip(-1, 1))
+
+
+def rater_changes(period: Period, team: Team) -> list[Change]:
+    """For featured raters. Of several labels, the one that moved most, with a wider interval."""
+    before, after = count_answers(period.earlier), count_answers(period.later)
+    z = NormalDist().inv_cdf(1 - 0.025 / len(team.measures))
+    differences = [stratified_difference(before, after, each, z) for each in team.measures]
+    furthest = np.nan_to_num(np.abs([each.value for each in differences])).argmax(axis=0)
+    changes = []
+    for rater in team.featured:
+        counts = np.array([before[rater.code], after[rater.code]]).sum(axis=1)
+        if counts.any():
+            measure, difference = (
+                each[furthest[rater.code]] for each in (team.measures, differences)
+            )
+            sizes, rates = counts.sum(axis=1).tolist(), measure.rates(counts).value.tolist()
+            changes.append(Change(rater, measure, *sizes, *rates, difference.at(rater.code)))
+    return changes
+
+
+def team_shift(period: Period, team: Team) -> TeamShift | None:
+    """Most raters moved the same way, which no comparison between them can show."""
+    before, after = count_answers(period.earlier), count_answers(period.later)
+    compared = np.minimum(before.sum(axis=(1, 2)), after.sum(axis=(1, 2))) >= MIN_RATINGS
+    if compared.sum() < 2:
+        return None
+    before, after = before[compared], after[compared]
+    as_one_row = (1, -1, before.shape[2])
+    for measure in team.measures:
+        together = stratified_difference(
+            before.reshape(as_one_row), after.reshape(as_one_row), measure
+        ).at(0)
+        if together and together.low * together.high > 0:
+            each = stratified_difference(before, after, measure).value
+            moved = int((each * np.sign(together.value) >= TEAM_SHIFT).sum())
+            if moved >= MOST_OF_THE_TEAM * len(each):
+                return TeamShift(measure, together, moved, len(each))
+    return None
+
+
+def _rate_and_variance(hits: Ints, n: Ints) -> tuple[Floats, Floats]:
+    smoothed = (hits + 1) / (n + 2)
+    return hits / np.maximum(n, 1), smoothed * (1 - smoothed) / (n + 2)

@@ -1,0 +1,131 @@
+"""A page for each rater, fit to forward: it never holds a colleague's name.
+
+So a sheet takes no sentence from a finding or a note, and its template is given no colleague.
+"""
+
+import hashlib
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Set
+from dataclasses import dataclass
+from datetime import datetime
+
+import numpy as np
+
+from monitor.campaign import Campaign
+from monitor.findings import Kind, Moment
+from monitor.reports.briefing import Briefing
+from monitor.reports.chart import Chart
+from monitor.reports.period import describe_period
+from monitor.reports.question import Question
+from monitor.reports.rendering import renderer
+from monitor.reports.sections.revisits import Panel, Revisit
+from monitor.reports.sections.trends import Trends
+from monitor.reports.team import Rater
+from monitor.reports.week import Week
+from monitor.stats.intervals import Estimate
+
+_PLAIN_NAME = re.compile(r"[a-z0-9_][a-z0-9_-]{0,39}")
+_WORD = re.compile(r"[^\W_]+")
+
+
+@dataclass(frozen=True)
+class Remark:
+    """An open finding, without its words."""
+
+    kind: Kind
+    task_types: tuple[str, ...]
+    onset: Moment
+
+
+@dataclass(frozen=True)
+class Row:
+    title: str
+    ratings: int
+    rate: Estimate
+    colleagues: float
+
+
+@dataclass(frozen=True)
+class Part:
+    """One rater on one question."""
+
+    question: str | None
+    measure: str
+    several_task_types: bool
+    rater: Rater
+    remarks: list[Remark]
+    rows: list[Row]
+    charts: list[Chart]
+    revisits: list[Revisit]
+
+
+def rater_sheets(
+    campaign: Campaign, *, week: Week | None = None, now: datetime
+) -> Iterator[tuple[str, str]]:
+    """Each rater's file name and page. The campaign's store must still be open."""
+    briefing = Briefing(campaign, week)
+    parts: dict[str, list[Part]] = defaultdict(list)
+    for question in briefing.questions:
+        for part in _parts(question):
+            parts[part.rater.name].append(part)
+    render = renderer("sheet.html", campaign.settings)
+    period = describe_period(campaign, week, now)
+    for name, own in parts.items():
+        yield sheet_file_name(name), render(name=name, parts=own, period=period, now=now)
+
+
+def sheet_file_name(rater: str) -> str:
+    """Safe on any file system, the same every week, and distinct even where case is ignored."""
+    if _PLAIN_NAME.fullmatch(rater):
+        return f"rater-{rater}.html"
+    readable = re.sub(r"[^a-z0-9]+", "-", rater.lower())[:40].strip("-")
+    return f"rater-{readable}.{hashlib.sha256(rater.encode()).hexdigest()[:10]}.html"
+
+
+def _parts(question: Question) -> Iterator[Part]:
+    ratings, team, settings = question.ratings, question.team, question.campaign.settings
+    trends = Trends(ratings, team, settings, question.week)
+    panel = Panel(ratings, settings.media_url)
+    rows_of = np.split(
+        np.argsort(ratings.rater, kind="stable"), np.bincount(ratings.rater).cumsum()
+    )
+    everyone = {_words(name) for name in question.colours if not name.isdigit() and len(name) > 1}
+    for rater in team.raters:
+        colleagues = everyone - {_words(rater.name)}
+        yield Part(
+            question=question.name,
+            measure=team.title,
+            several_task_types=team.task_types > 1,
+            rater=rater,
+            remarks=[
+                Remark(finding.kind, finding.task_types, finding.onset)
+                for finding in question.open_findings
+                if finding.raters == (rater.name,)
+            ],
+            rows=[
+                Row(each.title, cell.ratings, cell.rate, float(each.colleagues[rater.code]))
+                for each in team.comparisons
+                if (cell := each.cell(rater)).rate
+            ],
+            charts=trends.of_rater(rater, rows_of[rater.code]),
+            revisits=[
+                revisit
+                for revisit in panel.revisits(rows_of[rater.code])
+                if not _mentions(f"{revisit.item.name} {revisit.item.url or ''}", colleagues)
+            ],
+        )
+
+
+def _words(text: str) -> tuple[str, ...]:
+    return tuple(_WORD.findall(text.casefold()))
+
+
+def _mentions(text: str, names: Set[tuple[str, ...]]) -> bool:
+    """Teams record their own clips, and name them after the speaker."""
+    words = _words(text)
+    return any(
+        words[start : start + length] in names
+        for length in set(map(len, names)) - {0}
+        for start in range(len(words))
+    )
