@@ -51,13 +51,16 @@ class Alert:
         """A sentence, or nothing while the alert is open."""
         return _CLOSURES[self.closure] if self.closure else ""
 
+    @property
+    def names(self) -> tuple[str, ...]:
+        """The words by which a user can point at it: its id, rule, kind and raters."""
+        return self.id, self.finding.rule, self.finding.kind, *self.finding.raters
+
     def is_silenced(self, now: datetime) -> bool:
         return self.silenced_until is not None and now < self.silenced_until
 
     def answers_to(self, target: str) -> bool:
-        """Whether a word that the user typed is this alert's id, rule, kind or rater."""
-        names = self.id, self.finding.rule, self.finding.kind, *self.finding.raters
-        return target.casefold() in {name.casefold() for name in names}
+        return target.casefold() in {name.casefold() for name in self.names}
 
     def to_dict(self) -> dict[str, Any]:
         finding = self.finding

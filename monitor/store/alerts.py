@@ -1,13 +1,16 @@
 """Alerts, and what people have asked for about them."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 from monitor.alerts import Alert, Silence
+from monitor.alerts.lifecycle import Retirement
 from monitor.store.database import Database
 from monitor.store.documents import Documents
 
 ALERTS = Documents("alerts", Alert, lambda alert: alert.id)
 SILENCES = Documents("silences", Silence, lambda silence: (silence.target or "").casefold())
+RETIREMENTS = Documents("retirements", Retirement, lambda each: each.rater.casefold())
 
 
 def load_alerts(database: Database) -> tuple[Alert, ...]:
@@ -20,3 +23,12 @@ def load_alerts(database: Database) -> tuple[Alert, ...]:
         )
         for alert in ALERTS.load(database)
     )
+
+
+def save_changes(database: Database, before: Iterable[Alert], after: Iterable[Alert]) -> bool:
+    """Store the alerts that differ, and say whether there were any."""
+    # By their text, since a figure that is NaN equals nothing.
+    stored = set(map(repr, before))
+    changed = [alert for alert in after if repr(alert) not in stored]
+    ALERTS.save(database, changed)
+    return bool(changed)

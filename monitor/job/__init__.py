@@ -1,0 +1,1 @@
+"""One run of the scheduled job: load, judge, queue, write the pages, send. Safe to repeat."""

@@ -1,0 +1,140 @@
+"""A message in words, the same for every channel: who, how far apart, since when, what to do."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from monitor.alerts import Alert
+from monitor.alerts.lifecycle import OWN_KINDS
+from monitor.alerts.messages import Message
+from monitor.config import Settings
+from monitor.config.operation import SEVERITIES
+from monitor.findings import Moment, Severity
+from monitor.notify.channel import ALERT_PAGE
+from monitor.reports.phrases import instant
+from monitor.wording import counted, listed
+
+MOST_ENTRIES = 8
+MOST_NAMES = 30
+
+Tone = Severity | Literal["good"]
+
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]+")
+
+
+@dataclass(frozen=True)
+class Entry:
+    """One alert in a message."""
+
+    summary: str
+    next_step: str
+    details: str  # small print
+
+
+@dataclass(frozen=True)
+class Text:
+    """Plain single lines, which each channel escapes in its own way."""
+
+    campaign: str
+    title: str
+    tone: Tone
+    entries: tuple[Entry, ...]
+    lines: tuple[str, ...]
+    footer: str
+    link: str | None
+
+    def __str__(self) -> str:
+        entries = [
+            "\n".join(filter(None, (entry.summary, entry.next_step, entry.details)))
+            for entry in self.entries
+        ]
+        parts = self.title, *entries, "\n".join(self.lines), self.footer, self.link
+        return "\n\n".join(filter(None, parts))
+
+
+def compose(message: Message, settings: Settings) -> Text:
+    alerts = by_urgency(message.alerts)
+    page = message.page or (ALERT_PAGE if alerts else None)
+    lines = (*message.lines, *_the_rest(alerts[MOST_ENTRIES:]))
+    return Text(
+        campaign=_one_line(settings.name),
+        title=_one_line(message.title or _title(message, alerts)),
+        tone=_tone(alerts) if alerts else message.severity,
+        entries=tuple(_entry(alert, settings) for alert in alerts[:MOST_ENTRIES]),
+        lines=tuple(map(_one_line, lines)),
+        footer=_one_line(" · ".join([settings.name, *_how_to_acknowledge(alerts)])),
+        link=f"{settings.pages_url}/{page}" if settings.pages_url and page else None,
+    )
+
+
+def by_urgency(alerts: Sequence[Alert]) -> list[Alert]:
+    return sorted(
+        alerts, key=lambda alert: (not alert.is_open, -SEVERITIES.index(alert.finding.severity))
+    )
+
+
+def _title(message: Message, alerts: list[Alert]) -> str:
+    still_open = [alert for alert in alerts if alert.is_open]
+    if message.purpose == "digest" and not still_open:
+        return f"{counted(len(alerts), 'alert')} came and went: {_who(alerts)}"
+    if message.purpose == "digest":
+        return f"{counted(len(still_open), 'open alert')}: {_who(still_open)}"
+    if not still_open:
+        is_resolved = all(alert.state == "resolved" for alert in alerts)
+        return f"{'Resolved' if is_resolved else 'Closed'}: {_who_and_what(alerts)}"
+    prefix = "Still open: " if message.purpose == "reminder" else ""
+    return prefix + _who_and_what(still_open)
+
+
+def _who(alerts: Sequence[Alert], limit: int = 3) -> str:
+    names = (name for alert in alerts for name in alert.finding.raters or [alert.finding.diagnosis])
+    return listed(list(dict.fromkeys(names)), limit)
+
+
+def _who_and_what(alerts: Sequence[Alert]) -> str:
+    what = ", ".join(list(dict.fromkeys(alert.finding.diagnosis for alert in alerts))[:4])
+    on_raters = [alert for alert in alerts if alert.finding.raters]
+    return f"{_who(on_raters)} ({what})" if on_raters else what[:1].upper() + what[1:]
+
+
+def _tone(alerts: list[Alert]) -> Tone:
+    if alerts[0].is_open:
+        return alerts[0].finding.severity
+    return "good" if all(alert.state == "resolved" for alert in alerts) else "info"
+
+
+def _entry(alert: Alert, settings: Settings) -> Entry:
+    finding = alert.finding
+    details = [alert.id, f"{finding.rule}, {finding.severity}"]
+    if finding.question:
+        details.append(f"question {finding.question}")
+    about = "" if finding.kind in OWN_KINDS else "about "
+    details.append(f"since {about}{_when(finding.onset, settings)}")
+    if finding.ended:
+        details.append(f"ended {_when(finding.ended, settings)}")
+    if alert.is_open and finding.examples:
+        details.append(f"for example {', '.join(finding.examples[:3])}")
+    summary = finding.summary if alert.is_open else f"Was: {finding.summary}"
+    next_step = f"Next: {finding.next_step}" if alert.is_open else alert.why_closed
+    return Entry(_one_line(summary), _one_line(next_step), _one_line(" · ".join(details)))
+
+
+def _when(moment: Moment, settings: Settings) -> str:
+    return instant(moment.time, settings.zone) if moment.time else f"rating {moment.rating:,}"
+
+
+def _the_rest(alerts: list[Alert]) -> list[str]:
+    if not alerts:
+        return []
+    return [f"And {len(alerts):,} more, on {_who(alerts, MOST_NAMES)}. All are in {ALERT_PAGE}."]
+
+
+def _how_to_acknowledge(alerts: list[Alert]) -> list[str]:
+    ids = [alert.id for alert in alerts if alert.state == "firing"]
+    targets = " ".join(ids) if len(ids) <= MOST_ENTRIES else "--all"
+    return [f"To stop reminders: monitor ack {targets}"] if ids else []
+
+
+def _one_line(text: str) -> str:
+    return _CONTROL.sub(" ", text)
