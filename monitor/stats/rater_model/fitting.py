@@ -123,8 +123,15 @@ def _climb(
         slope = (pulls + np.concatenate(pushes)) * unit
         return float((distances * pulls).sum() / 2 - value), slope.ravel()
 
+    blur = np.random.default_rng(0).choice([-1.0, 1.0], unit.shape)
+    blur[layers[1] :] = 0
+
+    def blurred(steps: Floats) -> tuple[float, Floats]:
+        (a, da), (b, db) = loss(steps + blur.ravel()), loss(steps - blur.ravel())
+        return (a + b) / 2, (da + db) / 2
+
     found = minimize(
-        loss,
+        blurred,
         np.zeros(unit.size),
         jac=True,
         method="L-BFGS-B",

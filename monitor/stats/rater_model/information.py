@@ -21,6 +21,7 @@ from monitor.stats.rater_model.pooling import Prior
 # Raters are taken in blocks of about this many parameters, each given the other blocks. A small
 # panel is one block. In a large one, any two raters' estimates have little bearing on each other.
 _BLOCK = 250
+_ITEMS_PER_PARAMETER = 10  # with fewer, chance likenesses between scores would widen the intervals
 
 
 @dataclass(frozen=True)
@@ -115,7 +116,8 @@ def _information_in_rates(design: Design, curves: Curves) -> Floats:
 def _blocks(design: Design) -> Ints:
     """Each cell's block. A rater's cells stay together."""
     first_cell = np.searchsorted(design.rater, design.rater)
-    size = max(_BLOCK // len(design.levels.names), 4 * len(np.unique(design.task_type)))
+    parameters = min(_BLOCK, len(design.items) // _ITEMS_PER_PARAMETER)
+    size = max(parameters // len(design.levels.names), 4 * len(np.unique(design.task_type)))
     return first_cell // size
 
 
