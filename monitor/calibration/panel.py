@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from monitor.ratings import Bools, Floats, Ints, Scale
+from monitor.stats.codes import compact, places_by_name
 from monitor.stats.intervals import ratio
 
 _SWEEPS = 12  # with two ratings an item, each one about halves the error
@@ -31,7 +32,7 @@ class Yardstick:
             steps = max(len(levels) - 1, 1)
             return cls(levels, scale.labels, levels / steps, "place on the scale", steps // 4)
         names = tuple(sorted(scale.labels))
-        by_name = np.array([names.index(label) for label in scale.labels], dtype=np.int64)
+        by_name = places_by_name(scale.labels)
         if len(names) == 2:
             return cls(by_name, names, by_name.astype(float), f"share of {names[1]!r}")
         return cls(by_name, names)
@@ -53,7 +54,8 @@ def mean_of_peers(stratum: Ints, value: Floats, is_peer: Bools) -> Floats:
 def combined(first: Ints, second: Ints | Bools) -> Ints:
     """A code, counting from 0 without gaps, for each combination of two codes."""
     pairs = first.astype(np.int64) * (int(second.max(initial=0)) + 1) + second
-    return np.unique(pairs, return_inverse=True)[1]
+    is_dense = pairs.max(initial=0) < 4 * len(pairs)
+    return compact(pairs)[1] if is_dense else np.unique(pairs, return_inverse=True)[1]
 
 
 def share_alike(item: Ints, answer: Ints, is_peer: Bools) -> Floats:

@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 import numpy as np
 
 from monitor.findings import Finding, Moment
-from monitor.ratings import Ints, Ratings, find_superseded, name_codes
+from monitor.ratings import Bools, Ints, Ratings, find_superseded, name_codes
 from monitor.store.notes import Note
 
 
@@ -27,19 +27,14 @@ def note_row(ratings: Ratings, note: Note) -> int | None:
     if (standing := note.positions.get(ratings.codebook.question)) is None:
         return None
     # Only a rater's first answer on an item adds to the number of standing ratings.
-    repeats = find_superseded(ratings.rater[::-1], ratings.item[::-1])[::-1]
-    return min(int(np.searchsorted((~repeats).cumsum(), standing)) + 1, len(ratings)) * bool(
-        standing
-    )
+    return _rows_until(~_repeats(ratings), standing)
 
 
 def moment_row(ratings: Ratings, moment: Moment) -> int:
     """The first row of a finding's moment. Its time, where it has one, outlasts later edits."""
     if moment.time and (row := time_row(ratings, moment.time)) is not None:
         return row
-    return int(np.searchsorted((~ratings.superseded).cumsum(), moment.rating - 1)) + (
-        moment.rating > 1
-    )
+    return _rows_until(~ratings.superseded, moment.rating - 1)
 
 
 def concerned(ratings: Ratings, raters: Sequence[str]) -> Sequence[int]:
@@ -59,15 +54,19 @@ def fresh_starts(ratings: Ratings, notes: Sequence[Note]) -> dict[int, int]:
     return starts
 
 
-def rows_in_scope(ratings: Ratings, finding: Finding) -> Ints:
-    """The rows of a finding's raters and task types, from its estimated onset to its end."""
+def rows_to_redo(ratings: Ratings, finding: Finding) -> Ints:
+    """The standing ratings of a finding's raters and task types, from its onset to its end.
+
+    An answer that was given again after the finding fired has been redone, and is left out.
+    """
     first = moment_row(ratings, finding.onset)
     end = len(ratings) if finding.ended is None else moment_row(ratings, finding.ended) + 1
-    stretch = ratings[first:end]
-    chosen = np.isin(stretch.rater, concerned(ratings, finding.raters))
+    chosen = np.isin(ratings.rater[first:end], concerned(ratings, finding.raters))
     if task_types := scope(ratings, finding):
-        chosen &= np.isin(stretch.task_type, task_types)
-    return np.flatnonzero(chosen) + first
+        chosen &= np.isin(ratings.task_type[first:end], task_types)
+    rows = np.flatnonzero(chosen) + first
+    is_redone = _repeats(ratings[rows]) & (rows > moment_row(ratings, finding.fired))
+    return rows[~is_redone & ~ratings.superseded[rows]]
 
 
 def scope(ratings: Ratings, finding: Finding) -> tuple[int, ...]:
@@ -75,3 +74,13 @@ def scope(ratings: Ratings, finding: Finding) -> tuple[int, ...]:
     groups = ratings.codebook.groups
     members = [code for name in finding.task_types for code in groups.get(name, ())]
     return (*name_codes(ratings.codebook.task_types, finding.task_types), *members)
+
+
+def _repeats(ratings: Ratings) -> Bools:
+    """Answers on an item that the rater had answered before."""
+    return find_superseded(ratings.rater[::-1], ratings.item[::-1])[::-1]
+
+
+def _rows_until(is_counted: Bools, count: int) -> int:
+    """How many rows it takes to count so many."""
+    return min(int(np.searchsorted(np.append(0, is_counted.cumsum()), count)), len(is_counted))

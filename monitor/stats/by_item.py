@@ -7,6 +7,7 @@ import numpy as np
 
 from monitor.errors import MonitorError
 from monitor.ratings import Codebook, Ints, Ratings
+from monitor.stats.codes import places_by_name
 
 BLOCK_ROWS = 1 << 16  # small enough for a block's arrays to stay in the processor's cache
 
@@ -59,8 +60,8 @@ def by_item(ratings: Ratings, group: Ints | None = None, groups: int = 1) -> ByI
     Ratings of one item that fall in different groups are not compared.
     """
     codebook = ratings.codebook
-    raters = np.array(sorted(range(len(codebook.raters)), key=codebook.raters.__getitem__), int)
-    place = np.argsort(raters)
+    place = places_by_name(codebook.raters)
+    raters = np.argsort(place)
     item_bits = int(ratings.item.max(initial=0)).bit_length()
     rater_bits, label_bits = len(raters).bit_length(), len(codebook.scale.labels).bit_length()
     if groups.bit_length() + item_bits + rater_bits + label_bits > 63:
