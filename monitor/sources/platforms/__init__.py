@@ -1,0 +1,31 @@
+"""Labelling tools' nested JSON exports, recognised by their content."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from monitor.sources.platforms.answers import Platform
+from monitor.sources.platforms.argilla import ARGILLA
+from monitor.sources.platforms.doccano import DOCCANO
+from monitor.sources.platforms.exports import Export, Sheet, read_exports
+from monitor.sources.platforms.label_studio import LABEL_STUDIO
+from monitor.sources.platforms.label_studio_min import LABEL_STUDIO_MIN
+from monitor.sources.platforms.potato import POTATO
+from monitor.sources.platforms.prodigy import PRODIGY
+
+__all__ = ["PLATFORMS", "Export", "Platform", "Sheet", "read_exports", "recognise"]
+
+# The first to recognise a record has it, so the least distinctive comes last.
+PLATFORMS = {
+    platform.name: platform
+    for platform in (LABEL_STUDIO, LABEL_STUDIO_MIN, PRODIGY, ARGILLA, POTATO, DOCCANO)
+}
+
+
+def recognise(records: Sequence[object]) -> Platform | None:
+    """The platform that wrote most of a file's first records."""
+    votes = Counter(
+        next((name for name, each in PLATFORMS.items() if each.recognises(record)), None)
+        for record in records
+        if isinstance(record, dict)
+    )
+    return PLATFORMS.get(votes.most_common(1)[0][0] or "") if votes else None
