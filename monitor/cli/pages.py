@@ -45,14 +45,12 @@ def report(
         if week is None:
             chosen = reports.latest_week(campaign)
         alerts, notes = load_alerts(database), load_notes(database)
-        _write(out, reports.report_page(campaign, week=chosen, alerts=alerts, notes=notes, now=now))
+        page = reports.report_page(campaign, week=chosen, alerts=alerts, notes=notes, now=now)
+        log.write(out, page)
         say(f"Wrote {out}, on {chosen or 'the whole log'}.")
         if sheets:
-            pages = reports.rater_sheets(campaign, week=chosen, now=now)
-            written = [_write(sheets / name, page) for name, page in pages]
-            say(f"Wrote {counted(len(written), 'sheet')} in {sheets}.")
-
-
-def _write(path: Path, page: str) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_text(page, encoding="utf-8")
+            written = 0
+            for name, page in reports.rater_sheets(campaign, week=chosen, now=now):
+                log.write(sheets / name, page)
+                written += 1
+            say(f"Wrote {counted(written, 'sheet')} in {sheets}.")
