@@ -1,4 +1,4 @@
-"""Write a simulated log in VoiceNet's format, of any size: python -m benchmarks.voicenet_log N FILE"""
+"""Write a simulated log in VoiceNet's format: python -m benchmarks.voicenet_log N FILE"""
 
 import sys
 from pathlib import Path

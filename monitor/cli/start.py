@@ -1,4 +1,4 @@
-"""The first two commands that anyone runs: demo and init."""
+"""The commands that start a campaign: demo, init and schema."""
 
 from datetime import UTC, datetime
 from pathlib import Path
@@ -29,7 +29,7 @@ def demo(
 ) -> None:
     """Replay a simulated VoiceNet-like campaign, and write its pages."""
     from monitor import pipeline, reports
-    from monitor.alerts.lifecycle import alerts_of
+    from monitor.alerts.lifecycle import follow_episodes
     from monitor.cli import summary
     from monitor.cli.figures import show_figures
     from monitor.cli.terminal import heading, say
@@ -48,9 +48,12 @@ def demo(
     with log.read() as database:
         campaign = pipeline.read_campaign(database, log.settings, judge=False)
         result = Result.of(campaign, every=_DEMO_LOOK)
+        alerts = follow_episodes(
+            (), result.campaign.findings, rules=log.settings.rules, retired=(), now=now
+        )
         pages = {
             "report.html": reports.report_page(result.campaign, now=now),
-            "alerts.html": reports.alert_page(log.settings, alerts_of(result.findings), now=now),
+            "alerts.html": reports.alert_page(log.settings, alerts, now=now),
         }
     summary.show_replay(result)
     show_figures(result.figures[0])
@@ -87,3 +90,13 @@ def init(log: Log) -> None:
         file.write(text)
     show_intake(campaign)
     say(f"\nWrote {target}. Set MONITOR_SLACK_WEBHOOK_URL for Slack, and start `monitor run`.")
+
+
+@app.command()
+def schema() -> None:
+    """Print the JSON Schema of rules.yaml, for an editor's completion."""
+    import json
+
+    from monitor.config.schema import json_schema
+
+    print(json.dumps(json_schema(), indent=1))

@@ -1,6 +1,7 @@
 """The defaults, then a user's rules.yaml, then flags: merged and validated."""
 
 from collections.abc import Mapping
+from difflib import get_close_matches
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -11,7 +12,7 @@ from monitor.bundled import DEFAULT_RULES
 from monitor.config.document import Document, parse_document
 from monitor.config.mistakes import explain
 from monitor.config.settings import Settings
-from monitor.errors import MonitorError
+from monitor.errors import MonitorError, suggestion
 
 _OFF = ("off", "false", "no", False)
 
@@ -35,15 +36,16 @@ def parse_settings(text: str | bytes, path: Path, /, **overrides: Any) -> Settin
 
 
 @cache
-def _defaults() -> dict[str, Any]:
+def default_values() -> dict[str, Any]:
     return parse_document(DEFAULT_RULES.read_bytes(), DEFAULT_RULES.name).values
 
 
 def _validate(document: Document, folder: Path, overrides: Mapping[str, Any]) -> Settings:
-    values = _merge(_merge(_defaults(), document.values), overrides)
+    values = _merge(_merge(default_values(), document.values), overrides)
     if isinstance(values["sources"], str | dict):
         values["sources"] = [values["sources"]]
     if isinstance(values["rules"], dict) and isinstance(values["rule_defaults"], dict):
+        _refuse_misspelt_rules(values["rules"], document)
         values["rules"] = {
             name: _complete(rule, values["rule_defaults"])
             for name, rule in values["rules"].items()
@@ -53,6 +55,16 @@ def _validate(document: Document, folder: Path, overrides: Mapping[str, Any]) ->
         return Settings.model_validate(values, context={"folder": folder})
     except ValidationError as error:
         raise explain(error, document) from None
+
+
+def _refuse_misspelt_rules(rules: Mapping[str, Any], document: Document) -> None:
+    """A rule that names no kind is meant to change or drop a built-in one."""
+    built_in = default_values()["rules"]
+    for name, rule in rules.items():
+        has_kind = isinstance(rule, dict) and "kind" in rule
+        if not has_kind and name not in built_in and get_close_matches(name, built_in):
+            message = f"there is no built-in rule `{name}`. {suggestion(name, built_in)}"
+            raise document.error(document.lines.get(("rules", name)), message)
 
 
 def _merge(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
@@ -72,6 +84,6 @@ def _complete(rule: Any, rule_defaults: Mapping[str, Any]) -> Any:
     if not isinstance(rule, dict):
         return rule
     kind = str(rule.get("kind"))
-    built_in = next((each for each in _defaults()["rules"].values() if each["kind"] == kind), {})
+    built_in = {each["kind"]: each for each in default_values()["rules"].values()}.get(kind, {})
     shared = rule_defaults if kind.startswith("plain") else {"severity": rule_defaults["severity"]}
     return _merge({**built_in, **shared, "kind": rule.get("kind")}, rule)

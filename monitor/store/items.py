@@ -53,7 +53,7 @@ class StoredItems:
         return self._coded("json_extract_string(attributes, ?)", items, [pointer])
 
     def listed_in(self, table: Mapping[int, Sequence[str | None]]) -> Bools:
-        """By item: whether its key matches a row of the table, which has some of the key's parts."""
+        """By item: whether its key matches a row of the table, which has some of its parts."""
         parts = ", ".join(f"{_PARTS}[{index + 1}]" for index in table)
         rows = json.dumps(list(zip(*table.values(), strict=True)))
         return self._where(f"""[{parts}] IN (SELECT unnest(from_json(?, '[["VARCHAR"]]')))""", rows)

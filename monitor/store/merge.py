@@ -57,7 +57,8 @@ def _replace_rejects(database: Database) -> None:
         WHERE record IS NOT NULL AND extent = 'records'
         UNION SELECT id, unnest(deleted) FROM delivered;
 
-        DELETE FROM rejects WHERE source IN (SELECT id FROM delivered WHERE extent IN ('whole', 'anew'));
+        DELETE FROM rejects
+        WHERE source IN (SELECT id FROM delivered WHERE extent IN ('whole', 'anew'));
         DELETE FROM rejects USING replaced
         WHERE rejects.source = replaced.source AND rejects.record = replaced.record;
 
@@ -81,7 +82,8 @@ def _withdraw_outdated(database: Database) -> None:
         UNION
         FROM unconfirmed SEMI JOIN replaced USING (source, record)
         UNION
-        FROM unconfirmed SEMI JOIN incoming ON {_same("unconfirmed", "incoming", ("source", *_SLOT))}
+        FROM unconfirmed
+        SEMI JOIN incoming ON {_same("unconfirmed", "incoming", ("source", *_SLOT))}
         UNION
         FROM stored
         SEMI JOIN (SELECT id AS source, unnest(deleted) AS record FROM delivered)

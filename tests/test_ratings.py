@@ -1,0 +1,12 @@
+import numpy as np
+from hypothesis import given
+from hypothesis import strategies as st
+
+from monitor.ratings import find_superseded
+
+
+@given(st.lists(st.tuples(st.integers(0, 3), st.integers(0, 6)), max_size=40))
+def test_only_each_raters_last_answer_on_an_item_stands(answers):
+    rater, item = np.array(answers, dtype=np.int32).reshape(-1, 2).T
+    repeated_later = [answer in answers[row + 1 :] for row, answer in enumerate(answers)]
+    assert find_superseded(rater, item).tolist() == repeated_later
