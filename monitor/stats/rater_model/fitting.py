@@ -21,8 +21,9 @@ from monitor.stats.rater_model.likelihood import (
 from monitor.stats.rater_model.pooling import Prior, by_parameter
 
 # How near the mode each round stops, in standard errors. The prior is learnt between rounds.
-_TOLERANCES = (0.5, 0.1, 0.01)
+_TOLERANCES = (0.5, 0.1, 0.05, 0.01)
 _MOST_STEPS = 100
+_KEPT_IN_A_LABEL = 2 / np.pi  # of the information in a normal value, when it is cut in two
 
 
 @dataclass(frozen=True)
@@ -76,8 +77,8 @@ def _first_guess(design: Design, prior: Prior) -> _Point:
 
 def _grid_for(design: Design, parameters: Floats) -> Grid:
     """Nodes close enough to follow a typical item's posterior, which narrows with its ratings."""
-    sharpness = design.ratings @ np.sinh(parameters[:, CONSISTENCY].clip(-3, 3)) ** 2
-    posterior_spread = 1 / np.sqrt(1 + sharpness / len(design.items))
+    per_item = design.ratings.sum() / len(design.items)
+    posterior_spread = 1 / np.sqrt(1 + per_item * _signal_to_noise(design, parameters))
     return Grid.spaced(float(np.clip(1.5 * posterior_spread, 0.1, 0.65)))
 
 
@@ -99,6 +100,8 @@ def _climb(
         ]
     ) ** (-0.5)
     layers = np.cumsum([len(start.cells), len(start.raters)])
+    freedom = prior.freedom(design, precision)[:, CUT]
+    known = _known_from_others(design, start.cells)
 
     def move(steps: Floats) -> _Point:
         cells, raters, task_types = np.split(steps.reshape(unit.shape) * unit, layers)
@@ -108,6 +111,9 @@ def _climb(
     def loss(steps: Floats) -> tuple[float, Floats]:
         at = move(steps)
         value, gradient = log_likelihood(design, Curves(at.cells, design.levels.pivot, grid))
+        charge, its_slope = _charge_for_cuts(at.cells[:, CONSISTENCY], known)
+        value -= float(freedom @ charge)
+        gradient[:, CONSISTENCY] -= freedom * its_slope
         own = at.cells - at.raters[design.rater] - at.task_types[design.task_type]
         distances = np.concatenate([own, at.raters, at.task_types - prior.mean])
         pulls = np.concatenate(
@@ -123,21 +129,37 @@ def _climb(
         slope = (pulls + np.concatenate(pushes)) * unit
         return float((distances * pulls).sum() / 2 - value), slope.ravel()
 
-    blur = np.random.default_rng(0).choice([-1.0, 1.0], unit.shape)
-    blur[layers[1] :] = 0
-
-    def blurred(steps: Floats) -> tuple[float, Floats]:
-        (a, da), (b, db) = loss(steps + blur.ravel()), loss(steps - blur.ravel())
-        return (a + b) / 2, (da + db) / 2
-
     found = minimize(
-        blurred,
+        loss,
         np.zeros(unit.size),
         jac=True,
         method="L-BFGS-B",
         options={"gtol": tolerance, "ftol": 0.0, "maxiter": _MOST_STEPS},
     )
     return move(found.x)
+
+
+def _known_from_others(design: Design, parameters: Floats) -> float:
+    """Roughly, the share of an item's variance that its other raters' answers reveal."""
+    others = design.ratings.sum() / len(design.items) - 1
+    sharpness = others * _KEPT_IN_A_LABEL * _signal_to_noise(design, parameters)
+    return sharpness / (1 + sharpness)
+
+
+def _signal_to_noise(design: Design, parameters: Floats) -> float:
+    by_cell = np.sinh(parameters[:, CONSISTENCY].clip(-3, 3)) ** 2
+    return float(np.average(by_cell, weights=design.ratings))
+
+
+def _charge_for_cuts(fisher_z: Floats, known: float) -> tuple[Floats, Floats]:
+    """Laplace's term for integrating a cut out, and its slope by consistency.
+
+    The less noisy a rater, the narrower the range of cuts that fits them. The joint mode ignores
+    that, and in a crowd it would shrink every cut and drive consistency to 1.
+    """
+    consistency = np.tanh(fisher_z)
+    unexplained = 1 - known * consistency**2
+    return -np.log(unexplained) / 2, known * consistency * (1 - consistency**2) / unexplained
 
 
 def _test_equal(design: Design, offsets: Floats, precision: Floats) -> float:

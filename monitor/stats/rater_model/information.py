@@ -21,6 +21,7 @@ from monitor.stats.rater_model.pooling import Prior
 # Raters are taken in blocks of about this many parameters, each given the other blocks. A small
 # panel is one block. In a large one, any two raters' estimates have little bearing on each other.
 _BLOCK = 250
+_FEW_RATINGS = 10
 _ITEMS_PER_PARAMETER = 10  # with fewer, chance likenesses between scores would widen the intervals
 
 
@@ -40,9 +41,15 @@ def find_information(design: Design, curves: Curves) -> csr_array:
     for batch in design.batches:
         scores = _pattern_scores(batch, curves, block)
         information += scores.T @ scores
+    # A few scores are a poor guide to their own variance, so small cells go by the usual one.
+    in_rates, own = _information_in_rates(design, curves), information.diagonal()
+    gain = (own.reshape(in_rates.shape) - in_rates).sum(axis=0) / max(design.shared.sum(), 1)
+    usual = (in_rates + np.outer(design.shared, gain.clip(min=0))).ravel()
+    trust = np.repeat(design.ratings**2 / (design.ratings**2 + _FEW_RATINGS**2), in_rates.shape[1])
     # A rater who never varies has scores near zero, although their rate is well known.
-    shortfall = _information_in_rates(design, curves).ravel() - information.diagonal()
-    return csr_array(information + diags_array(shortfall.clip(min=1e-9)))
+    added = np.maximum((1 - trust) * usual, in_rates.ravel() - trust * own).clip(min=1e-9)
+    scale = diags_array(np.sqrt(trust))
+    return csr_array(scale @ information @ scale + diags_array(added))
 
 
 def standard_errors(design: Design, prior: Prior, information: csr_array) -> Errors:

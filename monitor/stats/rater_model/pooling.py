@@ -58,6 +58,12 @@ class Prior:
         """What each cell's data say about its rater and task type, as a precision."""
         return information / (1 + information * self.of_cells)
 
+    def freedom(self, design: Design, information: Floats) -> Floats:
+        """How much of each parameter the cell's own data decide, from 0 to 1."""
+        passed_up = self.passed_up(information)
+        of_rater = passed_up / (totals(design.rater, passed_up) + 1 / self.of_raters)[design.rater]
+        return np.asarray(1 - (1 - of_rater) / (1 + information * self.of_cells))
+
 
 def _log_evidence(design: Design, offsets: Floats, precision: Floats, cell_spread: float) -> Floats:
     """The restricted log likelihood of one spread of cells, for each spread of raters."""
