@@ -31,6 +31,7 @@ class Columns(Section):
     clip_length: str | None = None
     gold: str | None = None
     question: str | None = None
+    question_column: str | None = None
     wide: str | None = None
     anchor_column: str | None = None
     date_order: Literal["day-first", "month-first"] | None = None

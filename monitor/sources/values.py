@@ -1,0 +1,49 @@
+"""The SQL that reads a column as text, seconds or a time. The macros are in values.sql."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from monitor.sources.layout import Measure
+from monitor.sources.table import Column, Database, literal
+
+_MACROS = Path(__file__).with_suffix(".sql")
+_SECONDS = {"ms": 0.001, "s": 1, "min": 60}
+_FRACTIONAL = ("FLOAT", "DOUBLE", "DECIMAL")
+_NUMERIC = (*_FRACTIONAL, "TINYINT", "SMALLINT", "INTEGER", "BIGINT")
+
+
+def define_macros(database: Database) -> None:
+    database.execute(_MACROS.read_text(encoding="utf-8"))
+
+
+def as_text(column: Column) -> str:
+    if column.type.endswith("]"):
+        return f"to_json({column.sql})::VARCHAR"
+    if column.type.startswith(_FRACTIONAL):
+        return f"whole_number(nullif({column.sql}::VARCHAR, 'nan'))"
+    return f"cell_text({column.sql}::VARCHAR)"
+
+
+def as_seconds(column: Column, measure: Measure) -> str:
+    unit = f"{_SECONDS[measure.unit]}::DOUBLE"
+    if column.type == "INTERVAL":
+        return f"epoch({column.sql})"
+    if column.type.startswith(_NUMERIC):
+        return f"{column.sql}::DOUBLE * {unit}"
+    cell = f"{column.sql}::VARCHAR"
+    if measure.points_group_digits:
+        cell = f"replace({cell}, '.', '')"
+    return f"cell_seconds({cell}, {unit})"
+
+
+def as_time(columns: Sequence[Column], zone: str, date_order: str | None) -> str:
+    first = columns[0]
+    if len(columns) == 1 and first.type.endswith("WITH TIME ZONE"):
+        return f"make_timestamp(epoch_us({first.sql}))"
+    if len(columns) == 1 and first.type.startswith(("TIMESTAMP", "DATE")):
+        return f"from_zone({first.sql}::TIMESTAMP, {literal(zone)})"
+    return f"cell_time({time_text(columns)}, {literal(zone)}, {literal(date_order)})"
+
+
+def time_text(columns: Sequence[Column]) -> str:
+    return " || ' ' || ".join(f"{column.sql}::VARCHAR" for column in columns)

@@ -1,0 +1,67 @@
+"""Spreadsheet workbooks: xlsx, xls and ods."""
+
+import io
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from monitor.config.columns import Columns
+from monitor.errors import MonitorError
+from monitor.sources.header import find_header
+from monitor.sources.names import familiarity
+from monitor.sources.rows import Spooled, spool
+from monitor.sources.table import Table, cell_text, name_key, tidy
+from monitor.sources.text import Content
+from monitor.wording import listed
+
+SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+SHEET_COLUMN = "@sheet"
+
+
+class _Sheet(NamedTuple):
+    name: str
+    header: list[str]
+    first_line: int
+    rows: list[list[str]]
+
+
+def read_workbook(
+    content: Content, settings: Columns | None, scratch: Path
+) -> tuple[Table | None, tuple[str, ...]]:
+    """The sheet that looks most like a log, with every sheet like it; and a note on any others."""
+    sheets = list(_sheets(content, settings))
+    if not sheets:
+        return None, ()
+    main = max(sheets, key=lambda sheet: (familiarity(sheet.header, settings), len(sheet.rows)))
+    keys = [name_key(name) for name in main.header]
+    alike = [each for each in sheets if {*map(name_key, each.header), ""} == {*keys, ""}]
+
+    def rows() -> Iterator[Spooled]:
+        for sheet in alike:
+            own = [name_key(name) for name in sheet.header]
+            order = range(len(keys)) if own == keys else [own.index(k) if k else 0 for k in keys]
+            for line, cells in enumerate(sheet.rows, sheet.first_line):
+                if any(cells):
+                    yield Spooled(line, [*(cells[index] for index in order), sheet.name])
+
+    others = [sheet.name for sheet in sheets if sheet not in alike]
+    notes = (f"Sheets with other columns were left out: {listed(others)}.",) if others else ()
+    return spool(rows(), [*main.header, SHEET_COLUMN], str(content.path), scratch), notes
+
+
+def _sheets(content: Content, settings: Columns | None) -> Iterator[_Sheet]:
+    from python_calamine import CalamineError, CalamineWorkbook
+
+    try:
+        with CalamineWorkbook.from_filelike(io.BytesIO(b"".join(content.chunks()))) as book:
+            for name in book.sheet_names:
+                sheet = book.get_sheet_by_name(name, load_merged_cells=False)
+                cells = sheet.to_python(skip_empty_area=False)
+                if rows := [[cell_text(cell) or "" for cell in row] for row in cells]:
+                    index = find_header(rows, settings)
+                    yield _Sheet(name, [*map(tidy, rows[index])], index + 2, rows[index + 1 :])
+    except CalamineError as error:
+        raise MonitorError(
+            f"{content.path} cannot be read as a workbook ({error}). It may still be being "
+            "written. If it is a zip archive, unpack it."
+        ) from None
