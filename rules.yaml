@@ -136,6 +136,7 @@ slack:                    # on with MONITOR_SLACK_WEBHOOK_URL, or MONITOR_SLACK_
   channel:                # the channel that a bot token posts to
   severity: info
   kinds: []
+  weekly: true            # whether it also gets the weekly report
 email:                    # on with `to`; the password is in MONITOR_SMTP_PASSWORD
   to: []
   sender:
@@ -145,9 +146,11 @@ email:                    # on with `to`; the password is in MONITOR_SMTP_PASSWO
   user:
   severity: info
   kinds: []
+  weekly: true
 webhook:                  # JSON; on with MONITOR_WEBHOOK_URL
   severity: info
   kinds: []
+  weekly: true
 
 # ---- `monitor calibrate` and `monitor audit` -------------------------------------------------
 

@@ -3,8 +3,8 @@
 import logging
 import signal
 from collections.abc import Iterator
-from datetime import UTC, timedelta
-from queue import SimpleQueue
+from datetime import UTC, datetime, timedelta
+from queue import Empty, SimpleQueue
 
 from apscheduler.executors.pool import ThreadPoolExecutor
 from apscheduler.schedulers.background import BackgroundScheduler
@@ -14,10 +14,12 @@ from apscheduler.triggers.cron import CronTrigger
 from apscheduler.triggers.interval import IntervalTrigger
 
 from monitor.config import Settings
+from monitor.job.alarm import raise_alarm_if_hung
 from monitor.job.outcome import Outcome
 from monitor.job.run import Job, explain
 
 _STOP_SIGNALS = signal.SIGTERM, signal.SIGINT
+WATCH_EVERY_SECONDS = 300.0
 
 
 def keep_running(job: Job) -> Iterator[Outcome]:
@@ -37,6 +39,13 @@ def keep_running(job: Job) -> Iterator[Outcome]:
             signal.signal(number, signal.SIG_DFL)
         events.put(None)
 
+    def next_event() -> Outcome | None:
+        while True:
+            try:
+                return events.get(timeout=WATCH_EVERY_SECONDS)
+            except Empty:
+                raise_alarm_if_hung(settings, datetime.now(UTC))
+
     for number in _STOP_SIGNALS:
         signal.signal(number, stop)
     scheduler = _scheduler()
@@ -44,7 +53,7 @@ def keep_running(job: Job) -> Iterator[Outcome]:
     scheduler.add_job(run, trigger(settings), id="run")
     scheduler.start()
     try:
-        while outcome := events.get():
+        while outcome := next_event():
             earlier, settings = settings, outcome.settings
             if (earlier.schedule, earlier.timezone) != (settings.schedule, settings.timezone):
                 scheduler.reschedule_job("run", trigger=trigger(settings))

@@ -63,9 +63,7 @@ class Alert:
         return target.casefold() in {name.casefold() for name in self.names}
 
     def to_dict(self) -> dict[str, Any]:
-        finding = self.finding
         times = {
-            "onset": finding.onset.time,
             "opened": self.opened,
             "acknowledged": self.acknowledged,
             "silenced_until": self.silenced_until,
@@ -75,17 +73,7 @@ class Alert:
             "id": self.id,
             "state": self.state,
             "closure": self.closure,
-            "rule": finding.rule,
-            "kind": finding.kind,
-            "severity": finding.severity,
-            "question": finding.question,
-            "raters": list(finding.raters),
-            "task_types": list(finding.task_types),
-            "diagnosis": finding.diagnosis,
-            "summary": finding.summary,
-            "next_step": finding.next_step,
-            "examples": list(finding.examples),
-            "at_rating": finding.fired.rating,
+            **self.finding.to_dict(),
             **{name: time and time.isoformat() for name, time in times.items()},
         }
 

@@ -21,6 +21,7 @@ class Message:
 
     purpose: Purpose
     alerts: tuple[Alert, ...] = ()
+    related: tuple[Alert, ...] = ()  # open ones on the same raters, which were announced earlier
     title: str = ""
     lines: tuple[str, ...] = ()
     severity: Severity = "info"  # of a message with no alerts
@@ -50,7 +51,8 @@ def announcements(
     if len(urgent) > MOST_SEPARATE_MESSAGES or (is_backlog and len(groups) > 1):
         return [Message("digest", tuple(news))]
     over = tuple(alert for group in groups if group not in urgent for alert in group)
-    messages = [Message("alert", group) for group in urgent]
+    known = [alert for alert in alerts if alert.is_open and alert.id in told]
+    messages = [Message("alert", group, _on_same_raters(group, known)) for group in urgent]
     return [*messages, Message("digest", over)] if over else messages
 
 
@@ -70,6 +72,11 @@ def reminders(
 def closures(alerts: Sequence[Alert], told: Collection[str]) -> list[Message]:
     ended = [alert for alert in alerts if not alert.is_open and alert.id in told]
     return _few("closure", _by_rater(ended))
+
+
+def _on_same_raters(group: Sequence[Alert], others: Sequence[Alert]) -> tuple[Alert, ...]:
+    raters = {rater for alert in group for rater in alert.finding.raters}
+    return tuple(alert for alert in others if raters.intersection(alert.finding.raters))
 
 
 def _few(purpose: Purpose, groups: list[tuple[Alert, ...]]) -> list[Message]:

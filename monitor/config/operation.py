@@ -54,6 +54,7 @@ def _folder_url(typed: str) -> str:
 class Route(Section):
     severity: Severity
     kinds: tuple[Kind, ...]
+    weekly: bool
 
     def accepts(self, severity: Severity, kind: Kind) -> bool:
         """A list of kinds never shuts out the monitor's news of its own failures."""

@@ -61,12 +61,14 @@ class WeeklyTime:
         [weekday] = _weekdays(match[1])
         return cls(weekday, _clock(match[2], match[3]))
 
-    def latest_monday(self, now: datetime, zone: ZoneInfo) -> date:
-        """The Monday of the latest week in which this time has come."""
+    def latest(self, now: datetime, zone: ZoneInfo) -> tuple[date, datetime]:
+        """The Monday of the latest week in which this time has come, and when it came."""
         today = now.astimezone(zone).date()
-        monday = today - timedelta(days=today.weekday())
-        has_come = _instant(monday + timedelta(days=self.weekday), self.clock, zone) <= now
-        return monday if has_come else monday - timedelta(weeks=1)
+        mondays = (today - timedelta(days=today.weekday(), weeks=back) for back in (0, 1))
+        times = (
+            (day, _instant(day + timedelta(self.weekday), self.clock, zone)) for day in mondays
+        )
+        return next((monday, came) for monday, came in times if came <= now)
 
 
 @dataclass(frozen=True)

@@ -1,34 +1,49 @@
-"""Telling the channels that runs keep failing. It bypasses the outbox, which needs the database."""
+"""Telling the channels that runs fail or hang. It bypasses the outbox, which needs the database."""
 
 from dataclasses import replace
 from datetime import datetime, timedelta
 
 from monitor.alerts.messages import Message
 from monitor.config import Settings
-from monitor.job.record import RunRecord
+from monitor.job.record import RunRecord, read_record, write_record
 from monitor.job.watch import FAILURES_BEFORE_ALERT
 from monitor.notify.channels import channels_on
 
 # A few restarts in quick succession also leave runs unfinished, and are no cause for alarm.
 KILLED_FOR = timedelta(minutes=30)
+HUNG_FOR = timedelta(hours=1)
 
 
-def raise_alarm(record: RunRecord, settings: Settings, now: datetime) -> RunRecord:
-    """Send the alarm wherever it is due, and note who has had it."""
+def raise_alarm_if_failing(record: RunRecord, settings: Settings, now: datetime) -> RunRecord:
     keeps_dying = record.unfinished >= FAILURES_BEFORE_ALERT and (
         now - (record.since or now) >= KILLED_FOR
     )
     if record.errors < FAILURES_BEFORE_ALERT and not keeps_dying:
         return record
-    message = Message(
-        "notice",
-        title=f"The monitor has failed {record.unfinished:,} runs in a row",
-        lines=(
-            record.last_error or "They were killed before they finished. Is memory short?",
-            "Ratings may be going unchecked. Run `monitor run --once` to see the error.",
-        ),
-        severity="critical",
+    return _raise_alarm(
+        f"The monitor has failed {record.unfinished:,} runs in a row",
+        record.last_error or "They were killed before they finished. Is memory short?",
+        record,
+        settings,
+        now,
     )
+
+
+def raise_alarm_if_hung(settings: Settings, now: datetime) -> None:
+    """For whoever is waiting on a run, since one that hangs cannot speak for itself."""
+    record = read_record(settings.database)
+    if record.running_since and now - record.running_since >= HUNG_FOR:
+        title = "A run of the monitor has not finished in an hour"
+        cause = "A source may have stopped answering. Stop that run."
+        write_record(settings.database, _raise_alarm(title, cause, record, settings, now))
+
+
+def _raise_alarm(
+    title: str, cause: str, record: RunRecord, settings: Settings, now: datetime
+) -> RunRecord:
+    """Send the alarm wherever it is due, and note who has had it."""
+    advice = "Ratings may be going unchecked. Try `monitor run --once` to see what happens."
+    message = Message("notice", title=title, lines=(cause, advice), severity="critical")
     told = dict(record.told)
     for channel in channels_on(settings):
         is_due = channel.name not in told or now - told[channel.name] >= settings.repeat_after

@@ -68,7 +68,8 @@ class Health:
             yield describe_failures(self.failures)
         yield from map(str, self.backlogs)
         for each in self.silences:
-            yield f"Silenced until {instant(each.until, self.zone)}: {each.target or 'every alert'}."
+            target = each.target or "every alert"
+            yield f"Silenced until {instant(each.until, self.zone)}: {target}."
         if self.retired:
             yield f"Retired: {listed(self.retired, 10)}."
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 
 from monitor import pipeline
+from monitor.alerts import Alert
 from monitor.alerts.messages import Message
 from monitor.alerts.outbox import Envelope
 from monitor.campaign import Overview
@@ -19,8 +20,7 @@ def pack(envelope: Envelope, settings: Settings, remark: Callable[[str], None]) 
     message = envelope.message
     with open_store(settings.database) as database:
         earlier = _conversations(database, message, settings)
-        is_news = message.purpose in ("alert", "digest")
-        overview = pipeline.overview(database, settings) if is_news else None
+        overview = pipeline.overview(database, settings) if _illustrated(message) else None
     try:
         files = tuple(_charts(message, overview) if overview else _page(message, settings))
     except Exception as error:  # an illustration is never a reason to hold back an alert
@@ -44,15 +44,22 @@ def _conversations(
     )
 
 
+def _illustrated(message: Message) -> list[Alert]:
+    """New alerts on raters, as against reminders and the monitor's news of itself."""
+    news = message.alerts if message.purpose in ("alert", "digest") else ()
+    return [alert for alert in news if alert.is_open and alert.finding.raters]
+
+
 def _charts(message: Message, overview: Overview) -> Iterator[Attachment]:
-    from monitor.notify.text import by_urgency
     from monitor.reports import alert_chart
 
     drawn = set()
-    for alert in by_urgency(message.alerts)[:MOST_CHARTS]:
-        if alert.is_open and (chart := alert_chart(alert.finding, overview)) and chart not in drawn:
+    for alert in _illustrated(message):
+        if (chart := alert_chart(alert.finding, overview)) and chart not in drawn:
             drawn.add(chart)
             yield Attachment(f"{alert.id}.png", "image/png", chart, alert.finding.summary)
+        if len(drawn) == MOST_CHARTS:
+            return
 
 
 def _page(message: Message, settings: Settings) -> Iterator[Attachment]:

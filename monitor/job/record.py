@@ -1,6 +1,5 @@
 """How the latest runs went. Kept outside the database, since that may be what is failing."""
 
-import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -19,6 +18,7 @@ _SIZE = 4096
 @dataclass(frozen=True)
 class RunRecord:
     last_good: datetime | None = None
+    running_since: datetime | None = None  # set by a run, and left behind if it is killed
     unfinished: int = 0  # runs in a row that began and did not finish, killed ones included
     since: datetime | None = None  # when the first of them began
     errors: int = 0  # those of them that ended in an error
@@ -38,8 +38,13 @@ def read_record(database: Path) -> RunRecord:
 
 def write_record(database: Path, record: RunRecord) -> None:
     """In place and at a fixed size, which needs no free space on a full disk."""
-    with open(os.open(_beside(database, "runs"), os.O_WRONLY | os.O_CREAT, 0o666), "wb") as file:
+    path = _beside(database, "runs")
+    with path.open("r+b" if path.exists() else "wb") as file:
         file.write(_CODEC.dump_json(record).ljust(_SIZE))
+
+
+class BusyError(MonitorError):
+    """Another run has the campaign."""
 
 
 @contextmanager
@@ -51,7 +56,7 @@ def run_lock(database: Path) -> Iterator[None]:
     try:
         held = FileLock(_beside(database, "lock")).acquire(timeout=RUN_PATIENCE_SECONDS)
     except Timeout:
-        raise MonitorError(
+        raise BusyError(
             f"Another run on {database} has not finished, so this one did nothing."
         ) from None
     with held:
@@ -59,4 +64,4 @@ def run_lock(database: Path) -> Iterator[None]:
 
 
 def _beside(database: Path, suffix: str) -> Path:
-    return database.with_name(f"{database.name}.{suffix}")
+    return database.with_name(f".{database.name}.{suffix}")  # hidden, so never taken for a log

@@ -7,6 +7,7 @@ from pathlib import Path
 from monitor.config import Settings, parse_settings
 from monitor.errors import MonitorError
 from monitor.job.files import replace_file
+from monitor.notify.secrets import scrub
 
 
 @dataclass(frozen=True)
@@ -35,7 +36,10 @@ class RulesFile:
     def last_good(self, mistake: MonitorError) -> Rules | None:
         if self._last_good is None:
             return None
-        return Rules(self._parse(self._last_good), self._last_good, " ".join(str(mistake).split()))
+        reason = scrub(" ".join(str(mistake).split()))
+        with suppress(MonitorError):  # they may name a file that has since gone
+            return Rules(self._parse(self._last_good), self._last_good, reason)
+        return None
 
     def remember(self, rules: Rules) -> None:
         if rules.text != self._last_good:

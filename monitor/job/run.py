@@ -7,10 +7,10 @@ from pathlib import Path
 
 from monitor.errors import MonitorError
 from monitor.job import steps, weekly
-from monitor.job.alarm import raise_alarm, sound_all_clear
+from monitor.job.alarm import raise_alarm_if_failing, raise_alarm_if_hung, sound_all_clear
 from monitor.job.courier import Courier
 from monitor.job.outcome import Outcome, conclude
-from monitor.job.record import read_record, run_lock, write_record
+from monitor.job.record import BusyError, read_record, run_lock, write_record
 from monitor.job.rules_file import Rules, RulesFile
 from monitor.notify import secrets
 from monitor.notify.errors import DeliveryError
@@ -29,27 +29,33 @@ class Job:
     def run(self, *, eager: bool = True) -> Outcome:
         """Raises only if the run cannot begin. An eager run does not wait out its own back-off."""
         rules = self.rules_file.read()
-        with run_lock(rules.settings.database):
-            outcome = self._run_on_record(rules, eager)
+        try:
+            with run_lock(rules.settings.database):
+                outcome = self._run_on_record(rules, eager)
+        except BusyError:
+            raise_alarm_if_hung(rules.settings, self._clock())
+            raise
         return _with_heartbeat(outcome)
 
     def _run_on_record(self, rules: Rules, eager: bool) -> Outcome:
         """The run is counted as unfinished before it starts, so that a killed one counts too."""
         settings, now = rules.settings, self._clock()
         before = read_record(settings.database)
-        if before.unfinished > before.errors:
-            before = raise_alarm(before, settings, now)
+        if before.running_since:
+            before = raise_alarm_if_failing(before, settings, now)
         record = replace(before, unfinished=before.unfinished + 1, since=before.since or now)
-        write_record(settings.database, record)
+        write_record(settings.database, replace(record, running_since=now))
         try:
             outcome = self._work(rules, now, eager, redo_pages=before.unfinished > 0)
         except Exception as error:
             reason = explain(error)
             outcome = Outcome(settings, is_good=False, problems=(reason,))
-            record = replace(record, errors=record.errors + 1, last_error=reason)
-            record = raise_alarm(record, settings, now)
+            record = replace(
+                record, running_since=None, errors=record.errors + 1, last_error=reason
+            )
+            record = raise_alarm_if_failing(record, settings, now)
         else:
-            record = sound_all_clear(record, settings, now)
+            record = sound_all_clear(read_record(settings.database), settings, now)
             record = replace(record, last_good=now) if outcome.is_good else record
         write_record(settings.database, record)
         return outcome

@@ -103,7 +103,7 @@ def _rejected_rows(blank: Finding, state: JobState) -> Iterator[Finding]:
             diagnosis="rejected rows",
             summary=f"{jump.rejected:,} of the latest {jump.total:,} rows were rejected "
             f"({percent(jump.rejected_share)}){before}.",
-            next_step="See the reasons with `monitor status`. The export's format may have changed.",
+            next_step="`monitor status` gives the reasons. Has the export's format changed?",
         )
 
 

@@ -15,12 +15,11 @@ from monitor.store.outbox import enqueue
 
 
 def week_due(settings: Settings, state: JobState, now: datetime) -> date | None:
-    """The Monday that ended the latest week to report, unless it is done or came before us."""
+    """The Monday that ended the latest week to report, unless it is done or fell due before us."""
     if not (weekly := settings.weekly_time):
         return None
-    monday = weekly.latest_monday(now, settings.zone)
-    done = state.last_weekly or state.started.astimezone(settings.zone).date()
-    return monday if monday > done else None
+    monday, due = weekly.latest(now, settings.zone)
+    return monday if due > state.started and monday > (state.last_weekly or date.min) else None
 
 
 def report_week(settings: Settings, ended: date, now: datetime) -> str:
@@ -45,5 +44,6 @@ def report_week(settings: Settings, ended: date, now: datetime) -> str:
         with transaction(database):
             save_state(database, replace(load_state(database, now), last_weekly=ended))
             for channel in channels_on(settings):
-                enqueue(database, channel.name, [message], now)
+                if channel.route(settings).weekly:
+                    enqueue(database, channel.name, [message], now)
     return name

@@ -20,7 +20,7 @@ def payload(text: Text) -> dict[str, Any]:
     title = f"{_MARKS[text.tone]} {text.title}"
     blocks: list[Block] = [{"type": "header", "text": _plain(_fit(title, _HEADER))}]
     for entry in text.entries:
-        body = f"{_fit(entry.summary, _SUMMARY)}\n{_fit(entry.next_step, _NEXT_STEP)}"
+        body = f"{_fit(entry.summary, _SUMMARY)}\n{_fit(entry.next_step, _NEXT_STEP)}".rstrip()
         blocks += [_section(body), _context(_plain(_fit(entry.details, _SMALL_PRINT)))]
     if any(text.lines):
         blocks.append(_section(_fit("\n".join(text.lines), _LINES)))

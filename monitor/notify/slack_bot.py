@@ -116,7 +116,7 @@ def _explained() -> Iterator[None]:
 
 def _refusal(error: SlackApiError) -> DeliveryError:
     response = error.response
-    code = str(response.get("error"))
+    code = str(response.get("error", ""))
     if response.status_code != 200:
         return http_error(response.status_code, response.headers, "Check any proxy in between.")
     if not code.isidentifier():

@@ -1,7 +1,7 @@
 """A message in words, the same for every channel: who, how far apart, since when, what to do."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -16,6 +16,7 @@ from monitor.reports.phrases import instant
 from monitor.wording import counted, listed
 
 MOST_ENTRIES = 8
+MOST_EXAMPLES = 2
 MOST_NAMES = 30
 
 Tone = Severity | Literal["good"]
@@ -54,21 +55,21 @@ class Text:
 
 
 def compose(message: Message, settings: Settings) -> Text:
-    alerts = by_urgency(message.alerts)
+    alerts = _by_urgency(message.alerts)
     page = message.page or (ALERT_PAGE if alerts else None)
-    lines = (*message.lines, *_the_rest(alerts[MOST_ENTRIES:]))
+    lines = (*message.lines, *_the_rest(alerts[MOST_ENTRIES:]), *_earlier(message.related))
     return Text(
         campaign=_one_line(settings.name),
         title=_one_line(message.title or _title(message, alerts)),
         tone=_tone(alerts) if alerts else message.severity,
-        entries=tuple(_entry(alert, settings) for alert in alerts[:MOST_ENTRIES]),
+        entries=tuple(_entries(message, alerts[:MOST_ENTRIES], settings)),
         lines=tuple(map(_one_line, lines)),
         footer=_one_line(" · ".join([settings.name, *_how_to_acknowledge(alerts)])),
         link=f"{settings.pages_url}/{page}" if settings.pages_url and page else None,
     )
 
 
-def by_urgency(alerts: Sequence[Alert]) -> list[Alert]:
+def _by_urgency(alerts: Sequence[Alert]) -> list[Alert]:
     return sorted(
         alerts, key=lambda alert: (not alert.is_open, -SEVERITIES.index(alert.finding.severity))
     )
@@ -104,20 +105,31 @@ def _tone(alerts: list[Alert]) -> Tone:
     return "good" if all(alert.state == "resolved" for alert in alerts) else "info"
 
 
-def _entry(alert: Alert, settings: Settings) -> Entry:
+def _entries(message: Message, alerts: list[Alert], settings: Settings) -> Iterator[Entry]:
+    """Advice that several alerts share is given once."""
+    advised = set()
+    for alert in alerts:
+        finding = alert.finding
+        summary = finding.summary if alert.is_open else f"Was: {finding.summary}"
+        advice = f"Next: {finding.next_step}" if alert.is_open else alert.why_closed
+        details = " · ".join(_details(alert, settings, is_old=message.purpose == "reminder"))
+        yield Entry(*map(_one_line, (summary, "" if advice in advised else advice, details)))
+        advised.add(advice)
+
+
+def _details(alert: Alert, settings: Settings, *, is_old: bool) -> Iterator[str]:
     finding = alert.finding
-    details = [alert.id, f"{finding.rule}, {finding.severity}"]
-    if finding.question:
-        details.append(f"question {finding.question}")
-    about = "" if finding.kind in OWN_KINDS else "about "
-    details.append(f"since {about}{_when(finding.onset, settings)}")
+    is_from_ratings = finding.kind not in OWN_KINDS
+    yield f"Since {'about ' if is_from_ratings else ''}{_when(finding.onset, settings)}"
     if finding.ended:
-        details.append(f"ended {_when(finding.ended, settings)}")
+        yield f"ended {_when(finding.ended, settings)}"
+    if is_old and is_from_ratings:
+        yield f"figures as of {_when(finding.fired, settings)}"
+    if finding.question:
+        yield f"question {finding.question}"
     if alert.is_open and finding.examples:
-        details.append(f"for example {', '.join(finding.examples[:3])}")
-    summary = finding.summary if alert.is_open else f"Was: {finding.summary}"
-    next_step = f"Next: {finding.next_step}" if alert.is_open else alert.why_closed
-    return Entry(_one_line(summary), _one_line(next_step), _one_line(" · ".join(details)))
+        yield f"for example {', '.join(finding.examples[:MOST_EXAMPLES])}"
+    yield from (finding.rule, alert.id)
 
 
 def _when(moment: Moment, settings: Settings) -> str:
@@ -128,6 +140,10 @@ def _the_rest(alerts: list[Alert]) -> list[str]:
     if not alerts:
         return []
     return [f"And {len(alerts):,} more, on {_who(alerts, MOST_NAMES)}. All are in {ALERT_PAGE}."]
+
+
+def _earlier(related: Sequence[Alert]) -> list[str]:
+    return [f"Already open: {_who_and_what(related)}."] if related else []
 
 
 def _how_to_acknowledge(alerts: list[Alert]) -> list[str]:

@@ -27,8 +27,8 @@ def load_alerts(database: Database) -> tuple[Alert, ...]:
 
 def save_changes(database: Database, before: Iterable[Alert], after: Iterable[Alert]) -> bool:
     """Store the alerts that differ, and say whether there were any."""
-    # By their text, since a figure that is NaN equals nothing.
-    stored = set(map(repr, before))
-    changed = [alert for alert in after if repr(alert) not in stored]
+    # By their documents, since a figure that is NaN equals nothing.
+    stored = set(map(ALERTS.document, before))
+    changed = [alert for alert in after if ALERTS.document(alert) not in stored]
     ALERTS.save(database, changed)
     return bool(changed)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from pydantic import ConfigDict, TypeAdapter
 
@@ -25,7 +25,7 @@ class Documents(Generic[Row]):
 
     def save(self, database: Database, rows: Iterable[Row]) -> None:
         """Add rows, or replace those with the same key."""
-        documents = {self.key(row): self._codec.dump_json(row).decode() for row in rows}
+        documents = {self.key(row): self.document(row) for row in rows}
         if not documents:
             return
         database.execute(
@@ -45,8 +45,11 @@ class Documents(Generic[Row]):
         if keys := [self.key(row) for row in rows]:
             database.execute(f"DELETE FROM {self.table} WHERE key IN (SELECT unnest(?))", [keys])
 
+    def document(self, row: Row) -> str:
+        return self._codec.dump_json(row).decode()
+
     @cached_property
     def _codec(self) -> TypeAdapter[Row]:
         # An undefined figure must come back as NaN. Only a union lets a dataclass be configured.
-        config = ConfigDict(ser_json_inf_nan="constants")
-        return TypeAdapter(self.kind | None, config=config)
+        union: Any = self.kind | None
+        return TypeAdapter(union, config=ConfigDict(ser_json_inf_nan="constants"))

@@ -1,0 +1,1 @@
+from tests.notify.fixtures import bot, heartbeat, mailbox, slack, webhook  # noqa: F401
