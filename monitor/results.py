@@ -96,7 +96,7 @@ class Result:
 
     @property
     def alerts(self) -> "pd.DataFrame":
-        columns = ["rule", "kind", "raters", "task_types", "summary", "at_rating"]
+        columns = ["rule", "kind", "raters", "task_types", "summary", "at_rating", "ratings_after"]
         return _frame([self._alert(finding) for finding in self.findings], columns)
 
     @property

@@ -110,10 +110,12 @@ def takes_log(command: Callable[..., None]) -> Callable[..., None]:
     config = typer.Option(
         "--config", "-c", metavar="FILE", help="The rules file; ./rules.yaml if there is no SOURCE."
     )
-    own = list(inspect.signature(command).parameters.values())[1:]
+    _, *own = inspect.signature(command).parameters.values()
+    own = [each.replace(kind=inspect.Parameter.KEYWORD_ONLY) for each in own]
     parameters = [
+        *(each for each in own if each.default is each.empty),
         _parameter("sources", Annotated[list[str] | None, source]),
-        *(each.replace(kind=inspect.Parameter.KEYWORD_ONLY) for each in own),
+        *(each for each in own if each.default is not each.empty),
         _parameter("rules_file", Annotated[Path | None, config]),
         *(_flag(name, *words) for name, words in _FLAGS.items()),
     ]

@@ -13,7 +13,6 @@ from monitor.results import Result
 from monitor.wording import counted, listed
 
 ALERTS_SHOWN = 10
-QUESTIONS_SHOWN = 6
 REJECTIONS_SHOWN = 5
 
 _STYLE = {"critical": "bold red", "warning": "bold yellow", "info": "bold"}
@@ -44,11 +43,7 @@ def show_status(result: Result, alerts: Sequence[Alert], health: Sequence[str]) 
 
 def _show_campaign(result: Result) -> None:
     show_intake(result.campaign)
-    for figures in result.figures[:QUESTIONS_SHOWN]:
-        if len(result.figures) > 1:
-            say(f"\nQuestion: {figures.codebook.question or '(unnamed)'}", "bold underline")
-        show_figures(figures)
-    _say_more(len(result.figures) - QUESTIONS_SHOWN, "question", "pick one with --question")
+    show_figures(*result.figures)
     _show_verdicts(result.campaign.verdicts)
 
 

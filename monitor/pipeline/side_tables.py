@@ -1,6 +1,5 @@
 """What the settings add to a log: which items are anchors, and each rater's set-up."""
 
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,6 +8,7 @@ from typing import Self
 import numpy as np
 
 from monitor import sources
+from monitor.calibration.formulas import unguarded
 from monitor.config import Settings
 from monitor.errors import MonitorError
 from monitor.ratings import Bools, Categories
@@ -57,7 +57,7 @@ class SideTables:
 
 def _listed_anchors(items: StoredItems, path: Path) -> Bools:
     table = {
-        _unguarded(name): [*cells, *(cell and _unguarded(cell) for cell in cells)]
+        unguarded(name): [*cells, *(cell and unguarded(cell) for cell in cells)]
         for name, cells in sources.read_table(path).items()
     }
     columns = {name_key(name): cells for name, cells in table.items()}
@@ -70,8 +70,3 @@ def _listed_anchors(items: StoredItems, path: Path) -> Bools:
     listed = [name for first, rest in table.items() for name in (first, *rest)]
     anchors: Bools = np.any([items.listed_in({index: listed}) for index in range(len(key))], axis=0)
     return anchors
-
-
-def _unguarded(cell: str) -> str:
-    """Without the apostrophe that an export puts before text that looks like a formula."""
-    return re.sub(r"^'(?='*\s*[=+\-@])", "", cell)

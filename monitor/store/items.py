@@ -64,8 +64,8 @@ class StoredItems:
         return self._where(f"len({matching}) > 0", pattern)
 
     def _where(self, condition: str, value: str) -> Bools:
-        found = self._database.execute(f"SELECT id FROM items WHERE {condition}", [value])
         mask = np.zeros(self.count, dtype=bool)
+        found = self._database.execute(f"SELECT id FROM items WHERE {condition}", [value])
         mask[np.asarray(found.fetchnumpy()["id"])] = True
         return mask
 

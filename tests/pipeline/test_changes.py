@@ -1,0 +1,123 @@
+"""What a stored campaign does when its logs or settings change."""
+
+import pytest
+
+from monitor import MonitorError
+
+ROWS = [
+    ("r1", "a", "t", "present", "2026-03-01 10:00"),
+    ("r1", "b", "t", "absent", "2026-03-01 10:01"),
+    ("r2", "a", "t", "absent", "2026-03-01 10:02"),
+]
+
+
+def rates(campaign):
+    return {row["rater"]: (row["n"], row["rate"]) for row in campaign.status().to_dict()["rates"]}
+
+
+def ledger(campaign):
+    return campaign.status().campaign.ledger
+
+
+@pytest.fixture(autouse=True)
+def first_run(campaign):
+    campaign.write("log.csv", ROWS)
+    assert campaign.run().new_ratings == 3
+
+
+def test_loading_twice_changes_nothing(campaign):
+    assert campaign.run().overview is None
+    assert campaign.run(thorough=True).new_ratings == 0
+    campaign.write("copy.csv", ROWS[::-1])
+    assert campaign.run().new_ratings == 0
+    assert (ledger(campaign).ratings, ledger(campaign).superseded) == (3, 0)
+
+
+def test_a_later_answer_supersedes_and_the_earlier_is_kept(campaign):
+    campaign.append("log.csv", [("r2", "a", "t", "present", "2026-03-02 09:00")])
+    assert campaign.run().overview.ledger.superseded == 1
+    assert rates(campaign)["r2"] == (1, 1.0)
+    assert campaign.count("answers") == 4
+
+
+def test_an_older_answer_that_arrives_late_does_not_supersede(campaign):
+    campaign.write("late.csv", [("r2", "a", "t", "present", "2026-02-01 09:00")])
+    campaign.run()
+    assert rates(campaign)["r2"] == (1, 0.0)
+
+
+def test_at_one_moment_the_label_that_sorts_last_stands(campaign):
+    campaign.write("twin.csv", [("r1", "a", "t", "absent", "2026-03-01 10:00")])
+    campaign.run()
+    assert rates(campaign)["r1"] == (2, 0.5)
+    assert ledger(campaign).superseded == 1
+
+
+def test_without_times_the_later_arrival_stands(new_campaign):
+    untimed, header = new_campaign(), ("rater", "item", "label")
+    untimed.write("z.csv", [("r1", "a", "present")], header)
+    untimed.run()
+    untimed.write("a.csv", [("r1", "a", "absent")], header)
+    untimed.run()
+    assert rates(untimed) == {"r1": (1, 0.0)}
+
+
+def test_rows_that_a_file_loses_are_kept(campaign):
+    campaign.write("log.csv", [("r3", "a", "t", "absent", "2026-03-02 10:00")])
+    campaign.run(thorough=True)
+    assert ledger(campaign).ratings == 4
+
+
+def test_a_row_corrected_in_place_replaces_the_old_one(campaign):
+    campaign.write("log.csv", [("r1", "a", "t", "absent", "2026-03-01 10:00"), *ROWS[1:]])
+    campaign.run(thorough=True)
+    assert rates(campaign)["r1"] == (2, 0.0)
+    assert (ledger(campaign).superseded, campaign.count("withdrawn")) == (0, 1)
+
+
+def test_a_bad_row_is_listed_until_it_is_mended(campaign):
+    campaign.append("log.csv", [("", "c", "t", "present", "2026-03-01 11:00")])
+    assert campaign.run().new_rejected == 1
+    [rejection] = campaign.status().campaign.rejections
+    assert (rejection.source, rejection.line) == (str(campaign.logs / "log.csv"), 5)
+    campaign.write("log.csv", [*ROWS, ("r2", "c", "t", "present", "2026-03-01 11:00")])
+    campaign.run()
+    assert (ledger(campaign).ratings, ledger(campaign).rejected) == (4, 0)
+
+
+def test_a_new_label_is_set_aside_until_it_is_declared(campaign):
+    campaign.append("log.csv", [(f"r{n}", "z", "t", "absent", "2026-03-02 10:00") for n in (3, 4)])
+    campaign.append("log.csv", [("r2", "b", "t", "unsure", "2026-03-02 10:00")])
+    assert campaign.run().new_rejected == 1
+    assert rates(campaign)["r2"] == (1, 0.0)
+    campaign.keys = {"present": ["present", "unsure"], "absent": ["absent"]}
+    assert campaign.run().overview.ledger.rejected == 0
+    assert rates(campaign)["r2"] == (2, 0.5)
+
+
+def test_a_label_that_is_absent_only_by_omission_is_reported(campaign):
+    campaign.keys = {"present": ["present"]}
+    campaign.run()
+    campaign.append("log.csv", [("r2", "b", "t", "unsure", "2026-03-02 10:00")])
+    progress = campaign.run()
+    assert progress.new_labels == ("unsure",) or progress.new_rejected == 1
+
+
+def test_a_changed_mapping_never_mixes_meanings_and_can_be_undone(campaign):
+    campaign.write("rotated.csv", [("r3", "a", "t", "absent", "2026-03-02 10:00")])
+    campaign.run()
+    (campaign.logs / "rotated.csv").unlink()
+    campaign.keys = {"rater": "item", "item": ["rater"]}
+    campaign.run()
+    assert set(rates(campaign)) == {"a", "b"}
+    campaign.keys = {}
+    campaign.run()
+    assert set(rates(campaign)) == {"r1", "r2", "r3"}
+
+
+def test_a_mapping_that_reads_nothing_leaves_the_ratings_alone(campaign):
+    campaign.keys = {"rater": "nobody"}
+    with pytest.raises(MonitorError, match="nobody"):
+        campaign.run()
+    campaign.keys = {}
+    assert ledger(campaign).ratings == 3
