@@ -1,6 +1,7 @@
 """Choosing anchor items from pilot data, and tracking who has done the declared ones."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import NormalDist
 from typing import Literal
@@ -15,6 +16,7 @@ from monitor.stats.rates import later_in_group
 
 POWER = 0.8
 CLEAR = 0.8  # the share of an item's ratings that must agree
+_LEAST_OF_A_KIND = 0.15  # of the anchors are clear, and as many borderline, if the pilot has them
 
 
 @dataclass(frozen=True)
@@ -27,8 +29,8 @@ class Anchor:
     ratings: int
 
 
-def anchors_needed(ratings: Ratings, gap: float) -> int:
-    """How many anchors show a rater who is `gap` from the panel, 80% of the time, at the 5% level.
+def anchors_needed(ratings: Ratings, gaps: Sequence[float]) -> dict[float, int]:
+    """By gap: how many anchors show a rater that far from the panel, 80% of the time, at 5%.
 
     Raters are taken to disagree as often as in the pilot, or, if they shared nothing, by chance.
     """
@@ -38,12 +40,21 @@ def anchors_needed(ratings: Ratings, gap: float) -> int:
     alike = alike[~np.isnan(alike)]
     noise = min((1 - alike.mean()) / 2, 0.25) if len(alike) >= MIN_ITEMS else 0.25
     colleagues = max(len(pilot.codebook.raters) - 1, 1)
-    variance = min(noise + gap * (1 - gap), 0.25) + noise / colleagues
-    return max(math.ceil((Z95 + NormalDist().inv_cdf(POWER)) ** 2 * variance / gap**2), MIN_ITEMS)
+    z = Z95 + NormalDist().inv_cdf(POWER)
+
+    def needed(gap: float) -> int:
+        variance = min(noise + gap * (1 - gap), 0.25) + noise / colleagues
+        return max(math.ceil(z**2 * variance / gap**2), MIN_ITEMS)
+
+    return {gap: needed(gap) for gap in gaps}
 
 
 def propose_anchors(ratings: Ratings, count: int) -> tuple[Anchor, ...]:
-    """Items that are not yet anchors, spread evenly over task types, labels and difficulty."""
+    """Items that are not yet anchors, spread evenly over task types and labels, shuffled.
+
+    About as many are borderline as in the pilot. With more, a healthy panel's agreement on its
+    anchors would look low; with fewer, its gaps would look small.
+    """
     pilot = (
         ratings.standing
         if ratings.anchor is None
@@ -60,12 +71,19 @@ def propose_anchors(ratings: Ratings, count: int) -> tuple[Anchor, ...]:
         agreeing = np.where(has_gold, np.bincount(pilot.item, answer == gold)[pilot.item], agreeing)
         answer = np.where(has_gold, gold, answer)
 
-    rows = _representatives(pilot.item, agreeing)
     # Best known last. Equals are shuffled, as a log's neighbouring items tend to be alike.
-    rows = np.random.default_rng(0).permutation(rows)
+    random = np.random.default_rng(0)
+    rows = random.permutation(_representatives(pilot.item, agreeing))
     rows = rows[np.argsort(size[rows], kind="stable")]
     is_borderline = agreeing < CLEAR * size
-    traits = [pilot.task_type[rows], answer[rows], is_borderline[rows].astype(np.int64)]
+    borderline, clear = rows[is_borderline[rows]], rows[~is_borderline[rows]]
+    share = len(borderline) / max(len(borderline) + np.count_nonzero(size[clear] > 1), 1)
+    share = min(max(share, _LEAST_OF_A_KIND), 1 - _LEAST_OF_A_KIND)
+    hard = min(max(round(share * count), count - len(clear)), len(borderline))
+    picks = [
+        kind[_balanced(pilot.task_type[kind], answer[kind], wanted)]
+        for kind, wanted in ((borderline, hard), (clear, count - hard))
+    ]
     anchors = (
         Anchor(
             item=int(pilot.item[row]),
@@ -75,7 +93,7 @@ def propose_anchors(ratings: Ratings, count: int) -> tuple[Anchor, ...]:
             agreeing=int(agreeing[row]),
             ratings=int(size[row]),
         )
-        for row in rows[_balanced(traits, count)]
+        for row in random.permutation(np.concatenate(picks))
     )
     return tuple(anchors)
 
@@ -98,18 +116,20 @@ def _representatives(item: Ints, agreeing: Ints) -> Ints:
     return np.sort(first[first < len(item)])
 
 
-def _balanced(traits: list[Ints], count: int) -> list[int]:
-    """Pick entries one at a time, each from the stratum whose traits are least represented.
+def _balanced(task_type: Ints, answer: Ints, count: int) -> list[int]:
+    """Pick entries one at a time, each from the stratum whose type and answer are least represented.
 
     Within a stratum the last entry goes first.
     """
-    stratum = combined(combined(traits[0], traits[1]), traits[2])
+    stratum = combined(task_type, answer)
     turn = later_in_group(stratum)
     queued = np.flatnonzero(turn < count)
     queued = queued[np.lexsort((turn[queued], stratum[queued]))]
     sizes = np.bincount(stratum[queued])
     heads = sizes.cumsum() - sizes
-    facets = [np.unique(each[queued[heads]], return_inverse=True)[1] for each in traits]
+    facets = [
+        np.unique(each[queued[heads]], return_inverse=True)[1] for each in (task_type, answer)
+    ]
     taken = np.zeros(len(sizes), dtype=np.int64)
     picks = []
     for _ in range(min(count, len(queued))):

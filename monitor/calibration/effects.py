@@ -7,6 +7,7 @@ import numpy as np
 from monitor.calibration.stretches import Stretches
 from monitor.calibration.timeline import concerned, moment_row, note_row, scope
 from monitor.calibration.verdicts import MIN_RATINGS, Effect, Goal, Reading, conclude
+from monitor.campaign import Campaign
 from monitor.findings import Finding
 from monitor.ratings import Bools, Floats, Ints, Ratings, name_codes
 from monitor.store.notes import Note
@@ -43,6 +44,21 @@ def note_effect(
         )
         for code in sorted(named, key=names.__getitem__)
     )
+
+
+def campaign_effects(campaign: Campaign, notes: Sequence[Note]) -> list[tuple[Note, list[Effect]]]:
+    """Each note, with what followed it on each question of a judged campaign."""
+    return [
+        (
+            note,
+            [
+                effect
+                for ratings in campaign.questions
+                for effect in note_effect(ratings, note, campaign.findings, notes)
+            ],
+        )
+        for note in notes
+    ]
 
 
 def _next_row(ratings: Ratings, row: int, notes: Sequence[Note], rater: int | None) -> int:

@@ -15,29 +15,31 @@ from monitor.calibration.panel import (
 from monitor.ratings import NO_GOLD, Bools, Floats, Ints, Ratings
 from monitor.stats.intervals import Estimates, ratio, wilson
 
-_Z90 = NormalDist().inv_cdf(0.95)
 _OUT_OF_STEP = 0.10  # agreeing this much less than the middle rater loses a rater their vote
 
 
-def measure_gaps(judged: Ratings, yardstick: Yardstick) -> tuple[Ints, Estimates]:
-    """By rater: their mean score less that of gold, or else of the middle rater, item by item."""
-    difference = np.full(len(judged), np.nan)
-    if yardstick.scores is not None:
-        score = yardstick.scores[judged.label]
-        # Two raters have no middle: each is measured against the other.
-        leaning = leanings(
-            judged.rater, judged.item, score, len(judged.codebook.raters), at_least=3
-        )
-        everyone = np.ones(len(judged), dtype=bool)
-        reference = mean_of_peers(judged.item, score - leaning[judged.rater], everyone)
-        if judged.gold is not None:
-            reference = np.where(judged.gold == NO_GOLD, reference, yardstick.scores[judged.gold])
-        difference = score - reference
+def differences(judged: Ratings, yardstick: Yardstick) -> Floats:
+    """Each answer's score less that of gold, or else of the middle rater; NaN with neither."""
+    if yardstick.scores is None:
+        return np.full(len(judged), np.nan)
+    score = yardstick.scores[judged.label]
+    # Two raters have no middle: each is measured against the other.
+    leaning = leanings(judged.rater, judged.item, score, len(judged.codebook.raters), at_least=3)
+    everyone = np.ones(len(judged), dtype=bool)
+    reference = mean_of_peers(judged.item, score - leaning[judged.rater], everyone)
+    if judged.gold is not None:
+        reference = np.where(judged.gold == NO_GOLD, reference, yardstick.scores[judged.gold])
+    difference: Floats = score - reference
+    return difference
+
+
+def measure_gaps(judged: Ratings, difference: Floats, among: int = 1) -> tuple[Ints, Estimates]:
+    """By rater: their mean difference. The interval is widened if it is one `among` several."""
     n, total = _by_rater(judged, difference)
     gap = ratio(total, n)
     # One unseen disagreement keeps a run of matching answers from looking certain.
     spread = _by_rater(judged, (difference - gap[judged.rater]) ** 2)[1] + 1
-    reach = _Z90 * np.sqrt(ratio(spread, n * np.maximum(n - 1, 1)))
+    reach = _z(among) * np.sqrt(ratio(spread, n * np.maximum(n - 1, 1)))
     return n, Estimates.rounded(gap, gap - reach, gap + reach)
 
 
@@ -55,7 +57,11 @@ def measure_accuracies(judged: Ratings, yardstick: Yardstick) -> tuple[Ints, Est
         matches_gold = np.abs(answer - yardstick.classes[judged.gold]) <= yardstick.slack
         right = np.where(judged.gold == NO_GOLD, right, matches_gold)
     n, hits = _by_rater(judged, right)
-    return n, wilson(hits, n, _Z90)
+    return n, wilson(hits, n, _z())
+
+
+def _z(among: int = 1) -> float:
+    return NormalDist().inv_cdf(1 - 0.05 / among)
 
 
 def _in_step(judged: Ratings, answer: Ints) -> Bools:

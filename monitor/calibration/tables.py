@@ -1,4 +1,4 @@
-"""A campaign's tables, for export. Those with items need its store to be open."""
+"""A campaign's tables, for export. Call these while its store is open."""
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import asdict
@@ -7,55 +7,60 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from monitor.alerts import Alert
-from monitor.calibration.effects import note_effect
-from monitor.calibration.timeline import rows_to_redo
+from monitor.calibration.effects import campaign_effects
+from monitor.calibration.gate import calibrate
+from monitor.calibration.history import History
+from monitor.calibration.listings import list_ratings
+from monitor.calibration.redo import rows_to_redo
 from monitor.campaign import Campaign
 from monitor.figures import compute_figures, records
 from monitor.figures.rates import compute_rates
 from monitor.findings import Finding
-from monitor.ratings import Ints, Items, Ratings
+from monitor.ratings import Ratings
 from monitor.stats.agreement_pairs import Pairs
-from monitor.store.notes import Note
 
 _RATING_COLUMNS = ("rater", "task_type", "label")
 
 
-def ratings_table(campaign: Campaign, *, superseded: bool = False) -> pd.DataFrame:
-    """The standing ratings, or those that were replaced, in time order."""
-    return _by_question(campaign, lambda each: _rows(each[each.superseded == superseded]))
-
-
 def redo_table(campaign: Campaign, findings: Sequence[Finding]) -> pd.DataFrame:
-    """The ratings that the findings put in doubt."""
+    """The ratings that the findings put in doubt, each with the first rule that does."""
 
     def redo(ratings: Ratings) -> pd.DataFrame:
-        own = (each for each in findings if each.question == ratings.codebook.question)
-        rows = [np.zeros(0, dtype=np.int64), *(rows_to_redo(ratings, each) for each in own)]
-        return _rows(ratings[np.unique(np.concatenate(rows))])
+        own = [each for each in findings if each.question == ratings.codebook.question]
+        cause = np.full(len(ratings), -1, dtype=np.int32)
+        for index in reversed(range(len(own))):
+            cause[rows_to_redo(ratings, own[index])] = index
+        rules = np.array([each.rule for each in own], dtype=object)
+        return list_ratings(ratings[cause >= 0], rule=rules[cause[cause >= 0]])
 
-    return _by_question(campaign, redo)
+    return _by_question(campaign, redo, _RATING_COLUMNS)
 
 
-def rejected_table(campaign: Campaign) -> pd.DataFrame:
+def _ratings(campaign: Campaign, _: History) -> pd.DataFrame:
+    return _by_question(campaign, lambda each: list_ratings(each.standing), _RATING_COLUMNS)
+
+
+def _superseded(campaign: Campaign, _: History) -> pd.DataFrame:
+    return _by_question(campaign, lambda each: list_ratings(each[each.superseded]), _RATING_COLUMNS)
+
+
+def _rejected(campaign: Campaign, _: History) -> pd.DataFrame:
     table = _frame(map(asdict, campaign.rejections), ["source", "line", "reason"])
     return table.astype({"line": "Int64"})
 
 
-def rates_table(campaign: Campaign) -> pd.DataFrame:
-    """Each label's share has a column, as `shares.LABEL`."""
+def _rates(campaign: Campaign, _: History) -> pd.DataFrame:
+    """A row with no task type covers all the rater's work."""
 
     def rates(ratings: Ratings) -> pd.DataFrame:
         found = compute_rates(ratings, campaign.settings.window)
-        rows = [
-            records.rate(each, ratings.codebook) for each in found if each.task_type is not None
-        ]
-        return pd.json_normalize(rows)
+        blanks = {"rater": None, "task_type": None, "group": False}
+        return _frame((blanks | records.rate(each, ratings.codebook) for each in found), [])
 
     return _by_question(campaign, rates, ("rater", "task_type", "n", "rate"))
 
 
-def agreement_table(campaign: Campaign) -> pd.DataFrame:
+def _agreement(campaign: Campaign, _: History) -> pd.DataFrame:
     def agreement(ratings: Ratings) -> pd.DataFrame:
         figures = compute_figures(ratings, campaign.settings.window)
         scopes = [("all", None, figures.agreement), ("anchors", None, figures.anchor_agreement)]
@@ -69,7 +74,7 @@ def agreement_table(campaign: Campaign) -> pd.DataFrame:
     return _by_question(campaign, agreement, ("scope", "task_type", "shared_items", "alpha"))
 
 
-def pairs_table(campaign: Campaign) -> pd.DataFrame:
+def _pairs(campaign: Campaign, _: History) -> pd.DataFrame:
     def pairs(ratings: Ratings) -> pd.DataFrame:
         figures, codebook = compute_figures(ratings, campaign.settings.window), ratings.codebook
 
@@ -87,59 +92,51 @@ def pairs_table(campaign: Campaign) -> pd.DataFrame:
     return _by_question(campaign, pairs, ("scope", "task_type", "a", "b", "n", "kappa"))
 
 
-def alerts_table(alerts: Sequence[Alert], findings: Sequence[Finding]) -> pd.DataFrame:
+def _calibration(campaign: Campaign, history: History) -> pd.DataFrame:
+    def verdicts(ratings: Ratings) -> pd.DataFrame:
+        found = calibrate(ratings, campaign.settings.calibration, history.notes)
+        return _frame((each.to_dict() for each in found), [])
+
+    return _by_question(campaign, verdicts, ("rater", "verdict", "reason"))
+
+
+def _verdicts(campaign: Campaign, _: History) -> pd.DataFrame:
+    return _frame(map(asdict, campaign.verdicts), ["rater", "ratings", "verdict", "reason"])
+
+
+def _alerts(campaign: Campaign, history: History) -> pd.DataFrame:
     """A stored campaign's alerts, with what was done about them; or else a log's findings."""
-    rows = [alert.to_dict() for alert in alerts] or [asdict(finding) for finding in findings]
+    rows = [each.to_dict() for each in history.alerts or campaign.findings]
     return _frame(rows, ["rule", "kind", "raters", "task_types", "summary"])
 
 
-def notes_table(campaign: Campaign, notes: Sequence[Note]) -> pd.DataFrame:
+def _notes(campaign: Campaign, history: History) -> pd.DataFrame:
     """A row for each verdict on each note."""
-    rows = []
-    for note in notes:
-        effects = [
-            effect.to_dict()
-            for ratings in campaign.questions
-            for effect in note_effect(ratings, note, campaign.findings, notes)
-        ]
-        rows += [note.to_dict() | effect for effect in effects or [{}]]
+    rows = (
+        note.to_dict() | verdict
+        for note, effects in campaign_effects(campaign, history.notes)
+        for verdict in [effect.to_dict() for effect in effects] or [{}]
+    )
     return _frame(rows, ["id", "kind", "time", "raters", "text"])
 
 
-def item_keys(items: Items, codes: Ints) -> pd.DataFrame:
-    """The columns that identify the given items."""
-    columns = {name: items.column(name, codes) for name in items.key}
-    return pd.DataFrame({name: _text(each.codes, each.names) for name, each in columns.items()})
-
-
-def _rows(ratings: Ratings) -> pd.DataFrame:
-    codebook, time, gold = ratings.codebook, ratings.time, ratings.gold
-    columns = {
-        "rater": _text(ratings.rater, codebook.raters),
-        "task_type": _text(ratings.task_type, codebook.task_types),
-        "label": _text(ratings.label, codebook.scale.labels),
-        "present": ratings.present,
-        "created_at": None if time is None else pd.DatetimeIndex(time, tz="UTC"),
-        "duration_s": ratings.duration,
-        "clip_length_s": ratings.clip_length,
-        "gold": None if gold is None else _text(gold, codebook.scale.labels),
-        "anchor": ratings.anchor,
-    }
-    table = pd.DataFrame({name: each for name, each in columns.items() if each is not None})
-    keys = item_keys(codebook.items, ratings.item)
-    taken = {*columns, "question"}
-    keys = keys.rename(columns=lambda name: f"item_{name}" if name.casefold() in taken else name)
-    return pd.concat([table.iloc[:, :1], keys, table.iloc[:, 1:]], axis=1)
-
-
-def _text(codes: Ints, names: Sequence[str]) -> "pd.Categorical":
-    return pd.Categorical.from_codes(codes, pd.Index(names, dtype="str"))
+TABLES: dict[str, Callable[[Campaign, History], pd.DataFrame]] = {
+    "ratings": _ratings,
+    "superseded": _superseded,
+    "rejected": _rejected,
+    "rates": _rates,
+    "agreement": _agreement,
+    "pairs": _pairs,
+    "calibration": _calibration,
+    "verdicts": _verdicts,
+    "alerts": _alerts,
+    "notes": _notes,
+}
+NEED_THE_RULES = ("verdicts", "alerts", "notes", "redo")
 
 
 def _by_question(
-    campaign: Campaign,
-    tabulate: Callable[[Ratings], pd.DataFrame],
-    columns_if_empty: Sequence[str] = _RATING_COLUMNS,
+    campaign: Campaign, tabulate: Callable[[Ratings], pd.DataFrame], columns_if_empty: Sequence[str]
 ) -> pd.DataFrame:
     tables = []
     for ratings in campaign.questions:
@@ -151,12 +148,9 @@ def _by_question(
 
 
 def _frame(rows: Iterable[dict[str, Any]], columns_if_empty: Sequence[str]) -> pd.DataFrame:
-    """Lists become text, and nested figures get a column each, such as `change.low`."""
+    """Lists become text, and nested figures get a column each, such as `shares.cat`."""
     flat = [
-        {
-            name: ", ".join(cell) if isinstance(cell, list | tuple) else cell
-            for name, cell in row.items()
-        }
+        {name: ", ".join(cell) if isinstance(cell, list) else cell for name, cell in row.items()}
         for row in rows
     ]
     return pd.json_normalize(flat) if flat else pd.DataFrame(columns=columns_if_empty, dtype="str")

@@ -27,7 +27,7 @@ def note_row(ratings: Ratings, note: Note) -> int | None:
     if (standing := note.positions.get(ratings.codebook.question)) is None:
         return None
     # Only a rater's first answer on an item adds to the number of standing ratings.
-    return _rows_until(~_repeats(ratings), standing)
+    return _rows_until(~repeats(ratings), standing)
 
 
 def moment_row(ratings: Ratings, moment: Moment) -> int:
@@ -43,30 +43,13 @@ def concerned(ratings: Ratings, raters: Sequence[str]) -> Sequence[int]:
     return name_codes(names, raters) if raters else range(len(names))
 
 
-def fresh_starts(ratings: Ratings, notes: Sequence[Note]) -> dict[int, int]:
-    """By rater code: the first row after their latest coaching."""
-    starts: dict[int, int] = {}
+def fresh_starts(ratings: Ratings, notes: Sequence[Note]) -> Ints:
+    """By rater: the first row after their latest coaching, or 0."""
+    starts = np.zeros(len(ratings.codebook.raters), dtype=np.int64)
     for note in notes:
         if note.kind == "coaching" and (row := note_row(ratings, note)) is not None:
-            starts |= {
-                code: max(row, starts.get(code, 0)) for code in concerned(ratings, note.raters)
-            }
+            np.maximum.at(starts, np.array(concerned(ratings, note.raters), dtype=int), row)
     return starts
-
-
-def rows_to_redo(ratings: Ratings, finding: Finding) -> Ints:
-    """The standing ratings of a finding's raters and task types, from its onset to its end.
-
-    An answer that was given again after the finding fired has been redone, and is left out.
-    """
-    first = moment_row(ratings, finding.onset)
-    end = len(ratings) if finding.ended is None else moment_row(ratings, finding.ended) + 1
-    chosen = np.isin(ratings.rater[first:end], concerned(ratings, finding.raters))
-    if task_types := scope(ratings, finding):
-        chosen &= np.isin(ratings.task_type[first:end], task_types)
-    rows = np.flatnonzero(chosen) + first
-    is_redone = _repeats(ratings[rows]) & (rows > moment_row(ratings, finding.fired))
-    return rows[~is_redone & ~ratings.superseded[rows]]
 
 
 def scope(ratings: Ratings, finding: Finding) -> tuple[int, ...]:
@@ -76,7 +59,7 @@ def scope(ratings: Ratings, finding: Finding) -> tuple[int, ...]:
     return (*name_codes(ratings.codebook.task_types, finding.task_types), *members)
 
 
-def _repeats(ratings: Ratings) -> Bools:
+def repeats(ratings: Ratings) -> Bools:
     """Answers on an item that the rater had answered before."""
     return find_superseded(ratings.rater[::-1], ratings.item[::-1])[::-1]
 

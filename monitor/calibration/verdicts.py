@@ -1,10 +1,11 @@
 """A before-and-after comparison turned into a verdict and a sentence."""
 
 import math
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from typing import Any, Literal
 
 from monitor.calibration.comparison import Comparison
+from monitor.figures import records
 from monitor.stats.intervals import Estimate
 from monitor.wording import counted
 
@@ -26,7 +27,7 @@ class Effect:
     change: Estimate | None = None  # its interval allows for regression to the mean
 
     def to_dict(self) -> dict[str, Any]:
-        return asdict(self)
+        return records.flat(self, "before", "after", "change")
 
 
 @dataclass(frozen=True)
@@ -50,7 +51,8 @@ class Reading:
 def conclude(question: str | None, rater: str | None, reading: Reading, stretches: float) -> Effect:
     found, who = reading.found, rater or "The team"
     if found is None or not reading.is_usable:
-        reason = f"{who} needs {MIN_RATINGS} comparable ratings on each side of the note."
+        so_far = f", and has {found.before.n:,} before and {found.after.n:,} after" if found else ""
+        reason = f"{who} needs {MIN_RATINGS} comparable ratings on each side of the note{so_far}."
         return Effect(question, rater, "not enough evidence", reason)
     change = _change(found, reading.goal, stretches)
     verdict = _verdict(found, reading.goal, change, stretches)

@@ -1,65 +1,55 @@
-"""Rates and agreement as terminal tables that stay short however large the campaign is."""
+"""Figures as terminal tables that stay short however large the campaign is."""
 
 from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
 
+from monitor.cli.agreement_tables import MAX_TASK_TYPES, show_agreement
+from monitor.cli.cells import interval, say_left_out, short
 from monitor.cli.terminal import heading, say, table
 from monitor.figures import Answers, Figures, Rate
-from monitor.ratings import Codebook
-from monitor.stats.agreement import Agreement
-from monitor.stats.agreement_pairs import Pairs
-from monitor.stats.intervals import Estimate
-from monitor.wording import coefficient, counted, percent
+from monitor.wording import percent
 
-FEW_ITEMS = 100
+MAX_QUESTIONS = 15
 MAX_RATERS = 12
-MAX_TASK_TYPES = 10
-MAX_PAIRS = 8
 GRID_RATERS = 4  # as many columns of "43/156 28%" as fit beside a name in 80 characters
 GRID_LABELS = 4
-NAME_WIDTH = 24
-
-_COEFFICIENTS = {
-    "observed": "Raw agreement",
-    "alpha": "Krippendorff's alpha",
-    "alpha_present": "  present or not",
-    "alpha_ordinal": "  ordinal",
-    "alpha_interval": "  interval",
-    "fleiss_kappa": "Fleiss' kappa",
-    "fleiss_kappa_present": "  present or not",
-    "gwet_ac1": "Gwet's AC1",
-}
 
 
-def show_figures(figures: Figures) -> None:
-    if not figures.rates:
-        return
-    if figures.codebook.scale.present is None:
-        _show_shares(figures)
-    else:
-        _show_rates(figures)
-        _show_grid(figures)
-    _show_agreement(figures)
+def show_figures(*questions: Figures) -> None:
+    """One question in full, or a line for each of several."""
+    rated = [figures for figures in questions if figures.rates]
+    if len(rated) > 1:
+        _show_questions(rated)
+    elif rated:
+        [figures] = rated
+        if figures.codebook.scale.present is None:
+            _show_shares(figures)
+        else:
+            _show_rates(figures)
+            _show_grid(figures)
+        show_agreement(figures)
 
 
-def interval(found: Estimate | None) -> str:
-    """A coefficient with its interval."""
-    if found is None:
-        return "-"
-    return f"{coefficient(found.value)} ({coefficient(found.low)} to {coefficient(found.high)})"
+def _show_questions(questions: Sequence[Figures]) -> None:
+    def line(figures: Figures) -> list[str]:
+        answers = [rate.cumulative for rate in figures.rater_rates]
+        n = sum(each.n for each in answers)
+        present = sum(each.present or 0 for each in answers)
+        return [
+            short(figures.codebook.question or "(unnamed)", 22),
+            f"{n:,}",
+            percent(None if figures.codebook.scale.present is None else present / n),
+            f"{figures.agreement.items:,}",
+            interval(figures.agreement.alpha),
+        ]
 
-
-def short(name: str, width: int = NAME_WIDTH) -> str:
-    """A name on one line. A long one keeps both ends, since ids often differ only at the last."""
-    name = " ".join(name.split())
-    return name if len(name) <= width else f"{name[: width // 2]}…{name[1 - width // 2 :]}"
-
-
-def say_left_out(shown: int, total: int, which: str, table_name: str) -> None:
-    if shown < total:
-        say(f"{shown} of {total:,} {which}. `monitor export {table_name}` has them all.", "dim")
+    heading("Questions")
+    header = ["question", "ratings", "present", "shared", "alpha (95% interval)"]
+    table(header, map(line, questions[:MAX_QUESTIONS]))
+    say_left_out(min(len(questions), MAX_QUESTIONS), len(questions), "questions", "agreement")
+    say("For each rater's figures on one of them, add --question NAME.", "dim")
 
 
 def _show_rates(figures: Figures) -> None:
@@ -159,82 +149,3 @@ def _share(answers: Answers) -> str:
 
 def _count(answers: Answers) -> str:
     return f"{answers.present}/{answers.n} {_share(answers):>4}"
-
-
-def _show_agreement(figures: Figures) -> None:
-    overall, anchors = figures.agreement, figures.anchor_agreement
-    heading("Agreement")
-    if not overall.items:
-        say("No item has two ratings, so agreement is unknown. Give the raters some anchors.")
-        return
-    if overall.items < FEW_ITEMS:
-        say(f"It rests on only {counted(overall.items, 'shared item')}, so it is rough.", "yellow")
-    scopes = {counted(overall.items, "shared item"): overall}
-    if anchors:
-        scopes[counted(anchors.items, "shared anchor")] = anchors
-    table(
-        ["with 95% intervals", *scopes],
-        [
-            [title, *(interval(getattr(each, name)) for each in scopes.values())]
-            for name, title in _COEFFICIENTS.items()
-            if getattr(overall, name) and not _repeats_nominal(name, figures.codebook)
-        ],
-    )
-    if overall.alpha is None:
-        say("Every answer on them is the same, so agreement beyond chance is undefined.")
-    _show_task_types(figures.by_task_type, figures.codebook)
-    _show_pairs("Pairs of raters", figures.pairs, figures.codebook)
-    _show_pairs("Pairs of raters on anchors", figures.anchor_pairs, figures.codebook)
-
-
-def _repeats_nominal(name: str, codebook: Codebook) -> bool:
-    """With two labels, every way of measuring distance gives the same figure."""
-    return len(codebook.scale.labels) <= 2 and _COEFFICIENTS[name].startswith(" ")
-
-
-def _show_task_types(by_task_type: dict[str, Agreement], codebook: Codebook) -> None:
-    shared = {name: each for name, each in by_task_type.items() if each.items}
-    if len(by_task_type) == 1 or not shared:
-        return
-    largest = sorted(sorted(shared, key=lambda name: -shared[name].items)[:MAX_TASK_TYPES])
-    on_present = codebook.scale.present is not None
-    heading("Agreement within task types")
-    table(
-        ["task type", "shared items", "alpha, present or not" if on_present else "alpha"],
-        [
-            [
-                short(name),
-                f"{each.items:,}",
-                interval(each.alpha_present if on_present else each.alpha),
-            ]
-            for name, each in shared.items()
-            if name in largest
-        ],
-    )
-    say_left_out(len(largest), len(shared), "task types: the most shared", "agreement")
-
-
-def _show_pairs(title: str, pairs: Pairs, codebook: Codebook) -> None:
-    if not len(pairs):
-        return
-    # The top of the interval, unlike kappa itself, is not low merely for lack of items.
-    lowest = np.lexsort((-pairs.n, pairs.kappa.high))[:MAX_PAIRS]
-    shown = pairs[np.sort(lowest)]
-    weighted = codebook.scale.ordinal and len(codebook.scale.labels) > 2
-    heading(title if codebook.scale.present is None else f"{title}, present or not")
-    table(
-        ["rater", "rater", "items", "agree", "Cohen's kappa", *["weighted"] * weighted],
-        [
-            [
-                short(codebook.raters[shown.a[index]], 14),
-                short(codebook.raters[shown.b[index]], 14),
-                f"{shown.n[index]:,}",
-                percent(shown.agreement.value[index]),
-                interval(shown.kappa.at(index)),
-                *[coefficient(shown.weighted_kappa.value[index])] * weighted,
-            ]
-            for index in range(len(shown))
-        ],
-        left=2,
-    )
-    say_left_out(len(shown), len(pairs), "pairs: those surest to be low", "pairs")

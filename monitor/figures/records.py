@@ -31,9 +31,16 @@ def rate(row: Rate, codebook: Codebook) -> Record:
 
 
 def agreement(found: Agreement, codebook: Codebook) -> Record:
-    record = {**_question(codebook), "shared_items": found.items, "shared_ratings": found.ratings}
-    for name in COEFFICIENTS:
-        record |= _estimate(getattr(found, name), name, f"{name}_low", f"{name}_high")
+    record = flat(found, *COEFFICIENTS)
+    counts = {"shared_items": record.pop("items"), "shared_ratings": record.pop("ratings")}
+    return _question(codebook) | counts | record
+
+
+def flat(result: Any, *estimates: str) -> Record:
+    """A dataclass as a record, in which each named estimate `x` is `x`, `x_low` and `x_high`."""
+    record = {name: value for name, value in vars(result).items() if name not in estimates}
+    for name in estimates:
+        record |= _estimate(getattr(result, name), name, f"{name}_low", f"{name}_high")
     return record
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from typing import Any, Literal
 
+from monitor.errors import MonitorError
 from monitor.store.database import Database
 
 NoteKind = Literal["coaching", "equipment", "guideline"]
@@ -39,11 +40,9 @@ def add_note(database: Database, note: Note) -> Note:
     return replace(note, id=number)
 
 
-def remove_note(database: Database, number: int) -> bool:
-    """Whether there was such a note."""
-    return bool(
-        database.execute("DELETE FROM notes WHERE id = ? RETURNING id", [number]).fetchall()
-    )
+def remove_note(database: Database, number: int) -> None:
+    if not database.execute("DELETE FROM notes WHERE id = ? RETURNING id", [number]).fetchall():
+        raise MonitorError(f"There is no note {number}. `monitor note` lists them.")
 
 
 def load_notes(database: Database) -> tuple[Note, ...]:

@@ -1,0 +1,55 @@
+"""Ratings and anchors as tables that carry their items' own columns. The store must be open."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from monitor.calibration.anchors import Anchor
+from monitor.ratings import Codebook, Ints, Ratings
+
+
+def list_ratings(ratings: Ratings, **more: Any) -> pd.DataFrame:
+    codebook, time, gold = ratings.codebook, ratings.time, ratings.gold
+    columns = {
+        "rater": _text(ratings.rater, codebook.raters),
+        "task_type": _text(ratings.task_type, codebook.task_types),
+        "label": _text(ratings.label, codebook.scale.labels),
+        "created_at": None if time is None else pd.DatetimeIndex(time, tz="UTC"),
+        "duration_s": ratings.duration,
+        "clip_length_s": ratings.clip_length,
+        "gold": None if gold is None else _text(gold, codebook.scale.labels),
+        "is_anchor": ratings.anchor,
+        **more,
+    }
+    return _with_keys(codebook, ratings.item, columns)
+
+
+def list_anchors(anchors: Sequence[Anchor], codebook: Codebook) -> pd.DataFrame:
+    """A table that `--anchors` reads."""
+    columns = {
+        "task_type": [each.task_type for each in anchors],
+        "pilot_kind": [each.kind for each in anchors],
+        "pilot_answer": [each.label for each in anchors],
+        "pilot_agreeing": [each.agreeing for each in anchors],
+        "pilot_ratings": [each.ratings for each in anchors],
+    }
+    return _with_keys(codebook, np.array([each.item for each in anchors], dtype=np.int32), columns)
+
+
+def _with_keys(codebook: Codebook, items: Ints, columns: dict[str, Any]) -> pd.DataFrame:
+    """The key's columns come first. One is renamed only if its name means something else here."""
+    known = {name: each for name, each in columns.items() if each is not None}
+    keys = {}
+    for name in codebook.items.key:
+        column = codebook.items.column(name, items)
+        if name.casefold() == "task_type" and set(column.names) <= set(codebook.task_types):
+            del known["task_type"]
+        is_taken = name.casefold() in known or (name.casefold() == "question" and codebook.question)
+        keys[f"item_{name}" if is_taken else name] = _text(column.codes, column.names)
+    return pd.DataFrame(keys | known)
+
+
+def _text(codes: Ints, names: Sequence[str]) -> "pd.Categorical":
+    return pd.Categorical.from_codes(codes, pd.Index(names, dtype="str"))

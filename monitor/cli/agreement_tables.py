@@ -1,0 +1,105 @@
+"""Agreement as terminal tables that stay short however large the campaign is."""
+
+import numpy as np
+
+from monitor.cli.cells import interval, say_left_out, short
+from monitor.cli.terminal import heading, say, table
+from monitor.figures import Figures
+from monitor.ratings import Codebook
+from monitor.stats.agreement import Agreement
+from monitor.stats.agreement_pairs import Pairs
+from monitor.wording import coefficient, counted, percent
+
+FEW_ITEMS = 100
+MAX_TASK_TYPES = 10
+MAX_PAIRS = 8
+
+_COEFFICIENTS = {
+    "observed": "Raw agreement",
+    "alpha": "Krippendorff's alpha",
+    "alpha_present": "  present or not",
+    "alpha_ordinal": "  ordinal",
+    "alpha_interval": "  interval",
+    "fleiss_kappa": "Fleiss' kappa",
+    "fleiss_kappa_present": "  present or not",
+    "gwet_ac1": "Gwet's AC1",
+}
+
+
+def show_agreement(figures: Figures) -> None:
+    overall, anchors = figures.agreement, figures.anchor_agreement
+    heading("Agreement")
+    if not overall.items:
+        say("No item has two ratings, so agreement is unknown. Give the raters some anchors.")
+        return
+    if overall.items < FEW_ITEMS:
+        say(f"It rests on only {counted(overall.items, 'shared item')}, so it is rough.", "yellow")
+    scopes = {counted(overall.items, "shared item"): overall}
+    if anchors:
+        scopes[counted(anchors.items, "shared anchor")] = anchors
+    table(
+        ["with 95% intervals", *scopes],
+        [
+            [title, *(interval(getattr(each, name)) for each in scopes.values())]
+            for name, title in _COEFFICIENTS.items()
+            if getattr(overall, name) and not _repeats_nominal(name, figures.codebook)
+        ],
+    )
+    if overall.alpha is None:
+        say("Every answer on them is the same, so agreement beyond chance is undefined.")
+    _show_task_types(figures.by_task_type, figures.codebook)
+    _show_pairs("Pairs of raters", figures.pairs, figures.codebook)
+    _show_pairs("Pairs of raters on anchors", figures.anchor_pairs, figures.codebook)
+
+
+def _repeats_nominal(name: str, codebook: Codebook) -> bool:
+    """With two labels, every way of measuring distance gives the same figure."""
+    return len(codebook.scale.labels) <= 2 and _COEFFICIENTS[name].startswith(" ")
+
+
+def _show_task_types(by_task_type: dict[str, Agreement], codebook: Codebook) -> None:
+    shared = {name: each for name, each in by_task_type.items() if each.items}
+    if len(by_task_type) == 1 or not shared:
+        return
+    largest = sorted(sorted(shared, key=lambda name: -shared[name].items)[:MAX_TASK_TYPES])
+    on_present = codebook.scale.present is not None
+    heading("Agreement within task types")
+    table(
+        ["task type", "shared items", "alpha, present or not" if on_present else "alpha"],
+        [
+            [
+                short(name),
+                f"{each.items:,}",
+                interval(each.alpha_present if on_present else each.alpha),
+            ]
+            for name, each in shared.items()
+            if name in largest
+        ],
+    )
+    say_left_out(len(largest), len(shared), "task types: the most shared", "agreement")
+
+
+def _show_pairs(title: str, pairs: Pairs, codebook: Codebook) -> None:
+    if not len(pairs):
+        return
+    # The top of the interval, unlike kappa itself, is not low merely for lack of items.
+    lowest = np.lexsort((-pairs.n, pairs.kappa.high))[:MAX_PAIRS]
+    shown = pairs[np.sort(lowest)]
+    weighted = codebook.scale.ordinal and len(codebook.scale.labels) > 2
+    heading(title if codebook.scale.present is None else f"{title}, present or not")
+    table(
+        ["rater", "rater", "items", "agree", "Cohen's kappa", *["weighted"] * weighted],
+        [
+            [
+                short(codebook.raters[shown.a[index]], 14),
+                short(codebook.raters[shown.b[index]], 14),
+                f"{shown.n[index]:,}",
+                percent(shown.agreement.value[index]),
+                interval(shown.kappa.at(index)),
+                *[coefficient(shown.weighted_kappa.value[index])] * weighted,
+            ]
+            for index in range(len(shown))
+        ],
+        left=2,
+    )
+    say_left_out(len(shown), len(pairs), "pairs: those surest to be low", "pairs")

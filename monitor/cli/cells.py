@@ -1,0 +1,25 @@
+"""What the terminal's tables have in common."""
+
+from monitor.cli.terminal import say
+from monitor.stats.intervals import Estimate
+from monitor.wording import coefficient
+
+NAME_WIDTH = 24
+
+
+def interval(found: Estimate | None) -> str:
+    """A coefficient with its interval."""
+    if found is None:
+        return "-"
+    return f"{coefficient(found.value)} ({coefficient(found.low)} to {coefficient(found.high)})"
+
+
+def short(name: str, width: int = NAME_WIDTH) -> str:
+    """A name on one line. A long one keeps both ends, since ids often differ only at the last."""
+    name = " ".join(name.split())
+    return name if len(name) <= width else f"{name[: width // 2]}…{name[1 - width // 2 :]}"
+
+
+def say_left_out(shown: int, total: int, which: str, table_name: str) -> None:
+    if shown < total:
+        say(f"{shown} of {total:,} {which}. All: monitor export {table_name}", "dim")
