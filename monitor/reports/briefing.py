@@ -1,21 +1,26 @@
-"""What a lead must know of a week: the report's first screen, and its summary in messages."""
+"""What a lead must know of a week: the report's first screen."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from datetime import datetime
 from functools import cached_property
 
 from monitor.alerts import Alert
 from monitor.alerts.alert import identity
+from monitor.alerts.lifecycle import OWN_KINDS
 from monitor.calibration import Effect, note_effect
 from monitor.campaign import Campaign
+from monitor.findings import RaterVerdict
+from monitor.reports.advice import Advice, advise
+from monitor.reports.chart import Chart
 from monitor.reports.palette import rater_colours
 from monitor.reports.question import Question
-from monitor.reports.verdict import Conclusion, Episode, conclude
+from monitor.reports.team import MAX_QUESTIONS_IN_FULL
+from monitor.reports.verdict import Conclusion, Episode, conclude, settle
 from monitor.reports.week import Week
 from monitor.store.notes import Note
-from monitor.wording import counted
 
-CASES_IN_SUMMARY = 3
+_RATE_KINDS = ("gap", "drift", "team_shift")
 
 
 @dataclass(frozen=True)
@@ -37,27 +42,40 @@ class Briefing:
         campaign = self.campaign
         colours = rater_colours(campaign.verdicts, (each.codebook for each in campaign.questions))
         questions = [
-            Question(ratings, campaign, self.week, self.notes, colours)
+            Question(ratings, campaign, self.week, self.notes, self.verdicts, colours)
             for ratings in campaign.questions
             if len(ratings)
         ]
         return sorted(questions, key=lambda question: not question.open_findings)
 
+    @property
+    def in_full(self) -> list[Question]:
+        return self.questions[:MAX_QUESTIONS_IN_FULL]
+
     @cached_property
     def episodes(self) -> list[Episode]:
         """Every finding with its alert, and the job's open alerts about itself."""
-        week = self.week
-        raised = {
-            identity(alert.finding): alert
-            for alert in self.alerts
-            if not week or (alert.finding.fired.time or alert.opened) < week.end
-        }
+        alerts = _as_they_stood(self.alerts, self.week.end) if self.week else self.alerts
+        latest = {identity(alert.finding): alert for alert in alerts}
         episodes = [
-            Episode(finding, None if finding.ended else raised.get(identity(finding)))
+            Episode(finding, None if finding.ended else latest.get(identity(finding)))
             for finding in self.campaign.findings
         ]
-        own = [each for each in raised.values() if each.finding.kind in ("stale", "health")]
+        own = [each for each in latest.values() if each.finding.kind in OWN_KINDS]
         return episodes + [Episode(alert.finding, alert) for alert in own if alert.is_open]
+
+    @cached_property
+    def still_open(self) -> list[Episode]:
+        return [
+            episode
+            for episode in self.episodes
+            if not episode.finding.ended
+            and not (episode.alert and episode.alert.closure == "retired")
+        ]
+
+    @cached_property
+    def verdicts(self) -> list[RaterVerdict]:
+        return settle(self.campaign.verdicts, self.still_open)
 
     @property
     def cleared(self) -> list[Episode]:
@@ -71,19 +89,43 @@ class Briefing:
 
     @cached_property
     def conclusion(self) -> Conclusion:
-        still_open = [
-            episode
-            for episode in self.episodes
-            if not episode.finding.ended
-            and not (episode.alert and episode.alert.closure == "retired")
-        ]
-        conclusion = conclude(still_open, self.campaign.verdicts)
-        if self.week and not self.ratings and not conclusion.cases:
-            detail = f"Before it: {conclusion.detail}" if conclusion.detail else ""
-            return replace(
-                conclusion, tone="unknown", headline="No ratings this week", detail=detail
-            )
-        return conclusion
+        found = conclude(self.still_open, self.verdicts)
+        if found.cases:
+            return found
+        if self.is_idle:
+            detail = f"Before it: {found.detail}" if found.detail else ""
+            return replace(found, tone="unknown", headline="No ratings this week", detail=detail)
+        if found.tone == "clear" and any(each.agreement_is_low for each in self.in_full):
+            return replace(found, tone="info", headline="No rater stands out, but agreement is low")
+        return found
+
+    @cached_property
+    def advice(self) -> list[Advice]:
+        idle = Advice(
+            "If work was expected, check that the sources still update.",
+            "No ratings arrived this week. The figures below are from earlier weeks.",
+            "data",
+        )
+        return [idle] * self.is_idle + list(advise(self.in_full, self.campaign.ledger))
+
+    @property
+    def evidence(self) -> tuple[Question, Chart] | None:
+        """A chart of the gravest open finding that rates can show."""
+        findings = (each.finding for case in self.conclusion.cases for each in case.episodes)
+        charts = (
+            (question, question.trends.telling(rater))
+            for finding in findings
+            if finding.kind in _RATE_KINDS
+            for question in self.questions
+            if question.name == finding.question
+            for rater in question.team.raters
+            if rater.name in finding.raters
+        )
+        return next(charts, None)
+
+    @property
+    def is_idle(self) -> bool:
+        return bool(self.week) and not self.ratings
 
     @property
     def ratings(self) -> int:
@@ -112,29 +154,31 @@ class Briefing:
             for note in reversed(self.notes)
         ]
 
+    @property
+    def recent_effects(self) -> list[tuple[Note, Effect]]:
+        """Of the notes written in this week and the last, or in the whole log."""
+        return [
+            (note, effect)
+            for note, effects in self.effects
+            if not self.week or note.time >= self.week.previous.start
+            for effect in effects
+        ]
 
-def weekly_summary(
-    campaign: Campaign, *, week: Week, alerts: Sequence[Alert] = (), notes: Sequence[Note] = ()
-) -> list[str]:
-    """A few plain lines, which hold text from the log: the channel must escape them."""
-    briefing = Briefing(campaign, week, alerts, notes)
-    conclusion = briefing.conclusion
-    lines = [
-        f"{conclusion.headline}. {conclusion.detail}".strip(),
-        f"{counted(briefing.ratings, 'rating')} from {counted(briefing.active_raters, 'rater')} "
-        f"in {week}, against {briefing.ratings_before:,} the week before.",
+
+def _as_they_stood(alerts: Sequence[Alert], moment: datetime) -> list[Alert]:
+    """Without what happened to them from that moment on. When a silence began is not kept."""
+
+    def by_then(time: datetime | None) -> datetime | None:
+        return time if time and time < moment else None
+
+    return [
+        replace(
+            alert,
+            acknowledged=by_then(alert.acknowledged),
+            closed=by_then(alert.closed),
+            closure=alert.closure if by_then(alert.closed) else None,
+            silenced_until=None,
+        )
+        for alert in alerts
+        if by_then(alert.finding.fired.time or alert.opened)
     ]
-    for case in conclusion.cases[:CASES_IN_SUMMARY]:
-        lines.append(f"{case.gravest.summary} {case.gravest.next_step}")
-    if more := len(conclusion.cases[CASES_IN_SUMMARY:]):
-        lines.append(f"The report has {counted(more, 'more case')}.")
-    if cleared := len(briefing.cleared):
-        lines.append(f"{counted(cleared, 'alert')} cleared this week.")
-    shifts = [question.shift_in_words for question in briefing.questions if question.shift]
-    effects = [
-        effect.summary
-        for note, effects in briefing.effects
-        if note.time >= week.previous.start
-        for effect in effects
-    ]
-    return lines + shifts[:1] + effects[:2]

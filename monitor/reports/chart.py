@@ -5,6 +5,7 @@ they keep their size on a phone. Left to right is the order of the ratings rathe
 people work in bursts, which a time axis would squeeze into slivers.
 """
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import timedelta
 from typing import Literal
@@ -21,28 +22,88 @@ from monitor.stats.intervals import Estimates
 MarkKind = Literal["alert", "note"]
 
 _SIZE = 1000  # of the SVG's own square
-_PAUSE = 0.08  # of the chart's width; a longer stretch without ratings is dotted
+_PAUSE = 0.08  # of the chart's width; a longer stretch without the rater is dotted
 
 
 @dataclass(frozen=True)
-class Axis:
-    ticks: tuple[str, str, str]  # at the left, the middle and the right
-    week_starts: float | None  # in per cent of the width
+class Timeline:
+    """The horizontal axis: some ratings, from the first to the latest."""
+
+    ratings: Ratings
+    week: Week | None
+    zone: ZoneInfo
+
+    def place(self, rows: Ints) -> Floats:
+        """From 0 to 1."""
+        return (rows / max(len(self.ratings) - 1, 1)).clip(0, 1)
+
+    def percent(self, row: int) -> float:
+        return round(100 * float(self.place(np.array([row]))[0]), 1)
+
+    @property
+    def week_starts(self) -> float | None:
+        """In per cent of the width. None where that would shade all of the chart, or none."""
+        first = rows_in(self.ratings, self.week).start if self.week else 0
+        return self.percent(first) if 0 < first < len(self.ratings) else None
+
+    @property
+    def ticks(self) -> list[str]:
+        """At the left, the middle and the right."""
+        rows = (0, (len(self.ratings) - 1) // 2, len(self.ratings) - 1)
+        times = [time.astimezone(self.zone) for row in rows if (time := self.ratings.time_of(row))]
+        if len(times) < len(rows):
+            return ["rating 1", *(f"{row + 1:,}" for row in rows[1:])]
+        first, _, last = times
+        if last - first >= timedelta(days=2):
+            return [day(time) for time in times]
+        return [
+            f"{day(time)} {time:%H:%M}"
+            if time is first or time.day != first.day
+            else f"{time:%H:%M}"
+            for time in times
+        ]
+
+
+@dataclass(frozen=True)
+class Height:
+    """The vertical axis."""
+
+    bottom: float
+    top: float
+    in_words: Callable[[float], str]
+    logarithmic: bool = False
+
+    def place(self, values: Floats) -> Floats:
+        """From 0 to 1."""
+        scaled = np.append(values.clip(self.bottom, self.top), [self.bottom, self.top])
+        scaled = np.log(scaled) if self.logarithmic else scaled
+        return np.interp(scaled[:-2], scaled[-2:], [0, 1])
+
+    def percent(self, value: float) -> float:
+        return round(100 * float(self.place(np.array([value]))[0]), 1)
+
+    @property
+    def ticks(self) -> list[str]:
+        """At the top, the middle and the bottom."""
+        spaced = np.geomspace if self.logarithmic else np.linspace
+        return [self.in_words(level) for level in spaced(self.top, self.bottom, 3).tolist()]
 
 
 @dataclass(frozen=True)
 class Series:
     name: str
     colour: str
-    across: Floats  # 0 to 1
+    rows: Ints
     estimates: Estimates
 
 
 @dataclass(frozen=True)
 class Line:
+    """A series as SVG paths."""
+
     name: str
     colour: str
-    latest: float
+    latest: str
     path: str
     band: str
     pauses: str
@@ -52,7 +113,7 @@ class Line:
 @dataclass(frozen=True)
 class Mark:
     kind: MarkKind
-    across: float  # in per cent of the width
+    row: int
     colour: str
     text: str
 
@@ -60,57 +121,38 @@ class Mark:
 @dataclass(frozen=True)
 class Chart:
     title: str
-    axis: Axis
-    bottom: float
-    top: float
-    lines: list[Line]
-    marks: list[Mark]
-    reference: float | None = None
+    timeline: Timeline
+    height: Height
+    series: Sequence[Series]
+    marks: Sequence[Mark] = ()
+    reference: float | None = None  # drawn as a level line
 
+    @property
+    def lines(self) -> list[Line]:
+        return [self._draw(each) for each in self.series]
 
-def log_axis(ratings: Ratings, week: Week | None, zone: ZoneInfo) -> Axis:
-    rows = (0, (len(ratings) - 1) // 2, len(ratings) - 1)
-    times = [time.astimezone(zone) for row in rows if (time := ratings.time_of(row))]
-    if len(times) < len(rows):
-        left, middle, right = (f"{'rating ' * (row == 0)}{row + 1:,}" for row in rows)
-    elif times[-1] - times[0] < timedelta(days=2):
-        left, middle, right = (f"{day(time)} {time:%H:%M}" for time in times)
-    else:
-        left, middle, right = map(day, times)
-    first = rows_in(ratings, week).start if week else len(ratings)
-    return Axis(
-        (left, middle, right), percent_across(first, ratings) if first < len(ratings) else None
-    )
-
-
-def across(rows: Ints, ratings: Ratings) -> Floats:
-    return rows / max(len(ratings) - 1, 1)
-
-
-def percent_across(row: int, ratings: Ratings) -> float:
-    return round(100 * min(row / max(len(ratings) - 1, 1), 1), 1)
-
-
-def draw(series: Series, bottom: float, top: float, *, pauses: bool = True) -> Line:
-    """A band is drawn only where there were ratings, and dots join the stretches."""
-    found = series.estimates
-    middle, low, high = (
-        _points(series.across, (values - bottom) / (top - bottom))
-        for values in (found.value, found.low, found.high)
-    )
-    breaks = (np.flatnonzero(np.diff(series.across) > _PAUSE) + 1).tolist() if pauses else []
-    stretches = [slice(*ends) for ends in zip([0, *breaks], [*breaks, None], strict=True)]
-    return Line(
-        name=series.name,
-        colour=series.colour,
-        latest=float(found.value[-1]),
-        path="".join(f"M{' '.join(middle[each])}h0" for each in stretches),
-        band="".join(f"M{' '.join(high[each] + low[each][::-1])}z" for each in stretches),
-        pauses="".join(f"M{middle[at - 1]} {middle[at]}" for at in breaks),
-        end=f"M{middle[-1]}h0",
-    )
+    def _draw(self, series: Series) -> Line:
+        """Where raters take turns, a band is drawn only while this one worked, and dots join up."""
+        found, across = series.estimates, self.timeline.place(series.rows)
+        middle, low, high = (
+            _points(across, self.height.place(values))
+            for values in (found.value, found.low, found.high)
+        )
+        steps = np.diff(across)
+        is_pause = steps > max(_PAUSE, 4 * np.median(steps)) if len(steps) else steps
+        breaks = (np.flatnonzero(is_pause) + 1).tolist()
+        stretches = [slice(*ends) for ends in zip([0, *breaks], [*breaks, None], strict=True)]
+        return Line(
+            name=series.name,
+            colour=series.colour,
+            latest=self.height.in_words(float(found.value[-1])),
+            path="".join(f"M{' '.join(middle[each])}h0" for each in stretches),
+            band="".join(f"M{' '.join(high[each] + low[each][::-1])}z" for each in stretches),
+            pauses="".join(f"M{middle[at - 1]} {middle[at]}" for at in breaks),
+            end=f"M{middle[-1]}h0",
+        )
 
 
 def _points(right: Floats, up: Floats) -> list[str]:
-    pairs = (_SIZE * np.column_stack([right, 1 - up.clip(0, 1)])).round().astype(int)
+    pairs = (_SIZE * np.column_stack([right, 1 - up])).round().astype(int)
     return [f"{x},{y}" for x, y in pairs.tolist()]

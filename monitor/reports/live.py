@@ -9,8 +9,8 @@ from monitor.config import Settings
 from monitor.reports.data_problems import group_rejections
 from monitor.reports.palette import rater_colours
 from monitor.reports.rendering import render
-from monitor.reports.team import line_up
-from monitor.reports.verdict import Episode, conclude, group_cases
+from monitor.reports.team import MAX_QUESTIONS_IN_FULL, line_up
+from monitor.reports.verdict import Episode, conclude, group_cases, settle
 
 CLOSED_ALERTS_SHOWN = 50
 
@@ -36,12 +36,16 @@ def status_page(
     """Where the campaign stands. `problems` are sentences on what is wrong with the job itself."""
     colours = rater_colours(overview.verdicts, (tally.codebook for tally in overview.tallies))
     rated = [tally for tally in overview.tallies if tally.counts.any()]
+    episodes = _open_episodes(alerts)
+    verdicts = settle(overview.verdicts, episodes)
+    shown = rated[:MAX_QUESTIONS_IN_FULL]
     return render(
         "status.html",
         overview.settings,
         overview=overview,
-        conclusion=conclude(_open_episodes(alerts), overview.verdicts),
-        teams=[line_up(tally, overview.verdicts, colours) for tally in rated],
+        conclusion=conclude(episodes, verdicts),
+        teams=[line_up(tally, verdicts, colours, questions=len(shown)) for tally in shown],
+        more_questions=len(rated) - len(shown),
         rejections=group_rejections(overview.rejections),
         problems=problems,
         now=now,

@@ -75,10 +75,13 @@ def choose_scopes(tally: Tally) -> list[Scope]:
     largest = [int(code) for code in np.argsort(-sizes, kind="stable") if sizes[code]]
     if len(largest) == 1:
         return [Scope("", largest)]
-    groups = [
-        Scope(f"{name} (group)", list(members))
-        for name, members in sorted(codebook.groups.items())
-        if sizes[list(members)].any()
-    ]
-    types = [Scope(codebook.task_types[code], [code]) for code in largest[:MAX_TASK_TYPES]]
-    return groups + sorted(types, key=lambda scope: scope.name)
+    scopes = {
+        frozenset([code]): Scope(codebook.task_types[code], [code])
+        for code in sorted(largest[:MAX_TASK_TYPES], key=codebook.task_types.__getitem__)
+    }
+    groups = []
+    for name, members in sorted(codebook.groups.items()):
+        if rated := [code for code in members if sizes[code]]:
+            same = scopes.pop(frozenset(rated), None)  # a group of one needs no second row
+            groups.append(Scope(f"{name} ({same.name if same else 'group'})", rated))
+    return groups + list(scopes.values())

@@ -1,7 +1,9 @@
 """The ratings that a report is about, and the ones that it compares them with."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
+from zoneinfo import ZoneInfo
 
 import numpy as np
 
@@ -40,32 +42,31 @@ def rows_before(ratings: Ratings, moment: datetime) -> int:
     return len(ratings) if row is None else row
 
 
-def microseconds(ratings: Ratings) -> Ints:
-    """Times as integers, in which a blank is the lowest value. Empty for a log with no times."""
-    return np.zeros(0, dtype=np.int64) if ratings.time is None else ratings.time.view(np.int64)
+def rows_by_rater(ratings: Ratings) -> list[Ints]:
+    """By rater code, each in time order."""
+    sizes = np.bincount(ratings.rater, minlength=len(ratings.codebook.raters))
+    return np.split(np.argsort(ratings.rater, kind="stable"), sizes.cumsum()[:-1])
 
 
-def timed(ratings: Ratings) -> Ratings:
-    """Only the ratings that have a time."""
-    return ratings[len(ratings) if ratings.time is None else int(np.isnat(ratings.time).sum()) :]
+def count_untimed(ratings: Ratings) -> int:
+    return len(ratings) if ratings.time is None else int(np.isnat(ratings.time).sum())
 
 
-def time_span(campaign: Campaign) -> tuple[datetime, datetime] | None:
-    """The times of the first and the latest rating, in the campaign's zone."""
-    parts = [part for part in map(timed, campaign.questions) if len(part)]
-    times = [time for part in parts for row in (0, -1) if (time := part.time_of(row))]
-    zone = campaign.settings.zone
+def time_span(questions: Iterable[Ratings], zone: ZoneInfo) -> tuple[datetime, datetime] | None:
+    """The times of the first and the latest rating."""
+    timed = [part for each in questions if len(part := each[count_untimed(each) :])]
+    times = [time for part in timed for row in (0, -1) if (time := part.time_of(row))]
     return (min(times).astimezone(zone), max(times).astimezone(zone)) if times else None
 
 
 def latest_week(campaign: Campaign) -> Week | None:
     """The week of the latest rating, or None for a log with no times."""
-    span = time_span(campaign)
+    span = time_span(campaign.questions, campaign.settings.zone)
     return Week.of(span[1], campaign.settings.zone) if span else None
 
 
 def describe_period(campaign: Campaign, week: Week | None, now: datetime) -> str:
     if week:
         return f"Week {week}{' so far' if now in week else ''} · {days(week.monday, week.sunday)}"
-    span = time_span(campaign)
+    span = time_span(campaign.questions, campaign.settings.zone)
     return f"The whole log · {days(span[0].date(), span[1].date())}" if span else "The whole log"

@@ -1,23 +1,35 @@
-"""One question's part of the report. Each figure is worked out when a template first asks."""
+"""One question's part of the report. Each figure is worked out when a template first asks.
+
+The rater model and the audit import scipy, which the status page and the sheets do without.
+"""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from monitor.calibration.timeline import moment_row, note_row, scope
 from monitor.campaign import Campaign, Tally
 from monitor.figures import Figures, compute_figures
-from monitor.findings import Finding
-from monitor.ratings import Ratings
-from monitor.reports.chart import Chart
-from monitor.reports.period import Period, split, timed
-from monitor.reports.sections import agreement, change, disputes, pace, repeats, setup
-from monitor.reports.sections.trends import Event, Trends
-from monitor.reports.team import Team, line_up
+from monitor.findings import Finding, RaterVerdict
+from monitor.ratings import Ints, Ratings
+from monitor.reports.chart import Chart, Timeline
+from monitor.reports.period import Period, count_untimed, split
+from monitor.reports.sections import change, disputes, pace, repeats, setup, severity, throughput
+from monitor.reports.sections.agreement import (
+    FEW_ITEMS,
+    LOW_ALPHA,
+    Matrix,
+    agreement_over_time,
+    headline_alpha,
+    pair_matrix,
+)
+from monitor.reports.sections.trends import Trends, events
+from monitor.reports.team import MAX_QUESTIONS_IN_FULL, Team, line_up
 from monitor.reports.week import Week
+from monitor.stats.agreement import Agreement
+from monitor.stats.intervals import Estimate
 from monitor.stats.rates import count_answers
 from monitor.store.notes import Note
 
@@ -31,6 +43,7 @@ class Question:
     campaign: Campaign
     week: Week | None
     notes: Sequence[Note]
+    verdicts: Sequence[RaterVerdict]
     colours: Mapping[str, str]
 
     @property
@@ -45,48 +58,40 @@ class Question:
     def findings(self) -> list[Finding]:
         return [each for each in self.campaign.findings if each.question == self.name]
 
-    @property
+    @cached_property
     def open_findings(self) -> list[Finding]:
         return [each for each in self.findings if not each.ended]
 
     @cached_property
     def team(self) -> Team:
         tally = Tally(self.log.codebook, count_answers(self.log))
-        return line_up(tally, self.campaign.verdicts, self.colours)
+        sharing = min(len(self.campaign.questions), MAX_QUESTIONS_IN_FULL)
+        return line_up(tally, self.verdicts, self.colours, questions=sharing, workload=self._work)
 
     @cached_property
     def period(self) -> Period:
         return split(self.ratings, self.week)
 
+    @cached_property
+    def _work(self) -> Ints:
+        return np.bincount(self.period.current.rater, minlength=len(self.log.codebook.raters))
+
     @property
     def active_raters(self) -> list[str]:
-        codes = np.flatnonzero(np.bincount(self.period.current.rater))
-        return [self.log.codebook.raters[code] for code in codes]
+        return [self.log.codebook.raters[code] for code in np.flatnonzero(self._work)]
 
     @property
     def untimed(self) -> int:
-        return len(self.ratings) - len(timed(self.ratings))
+        return count_untimed(self.ratings)
+
+    @property
+    def timeline(self) -> Timeline:
+        return Timeline(self.ratings, self.week, self.campaign.settings.zone)
 
     @cached_property
-    def trends(self) -> list[Chart]:
-        ratings = self.ratings
-        alerts = [
-            Event(
-                "alert",
-                moment_row(ratings, each.fired),
-                each.raters,
-                scope(ratings, each),
-                each.summary,
-            )
-            for each in self.findings
-        ]
-        notes = [
-            Event("note", row, note.raters, (), f"{note.kind}: {note.text}")
-            for note in self.notes
-            if (row := note_row(ratings, note)) is not None
-        ]
-        settings = self.campaign.settings
-        return Trends(ratings, self.team, settings, self.week, alerts + notes).overview()
+    def trends(self) -> Trends:
+        marked = list(events(self.ratings, self.findings, self.notes))
+        return Trends(self.timeline, self.team, self.campaign.settings.window, marked)
 
     @property
     def changes(self) -> list[change.Change]:
@@ -108,45 +113,59 @@ class Question:
         return compute_figures(self.ratings, self.campaign.settings.window)
 
     @property
-    def matrix(self) -> agreement.Matrix | None:
-        return agreement.pair_matrix(
-            self.figures.pairs, self.team.featured, self.log.codebook.scale
+    def agreement(self) -> Agreement:
+        return self.figures.agreement
+
+    @property
+    def alpha(self) -> Estimate | None:
+        return headline_alpha(self.agreement)
+
+    @property
+    def agreement_is_low(self) -> bool:
+        alpha = self.alpha
+        return alpha is not None and alpha.high < LOW_ALPHA and self.agreement.items >= FEW_ITEMS
+
+    @property
+    def matrices(self) -> tuple[Matrix | None, Matrix | None]:
+        """On all shared items, and on anchors."""
+        raters, scale, found = self.team.featured, self.log.codebook.scale, self.figures
+        return pair_matrix(found.pairs, raters, scale), pair_matrix(
+            found.anchor_pairs, raters, scale
         )
 
     @property
-    def anchor_matrix(self) -> agreement.Matrix | None:
-        pairs = self.figures.anchor_pairs
-        return agreement.pair_matrix(pairs, self.team.featured, self.log.codebook.scale)
-
-    @property
     def agreement_trend(self) -> Chart | None:
-        return agreement.agreement_over_time(self.log, self.week, self.campaign.settings.zone)
+        return agreement_over_time(replace(self.timeline, ratings=self.log))
 
     @cached_property
     def model(self) -> "RaterModel | None":
-        from monitor.stats.rater_model import fit_rater_model  # imports scipy
+        from monitor.stats.rater_model import fit_rater_model
 
         return fit_rater_model(self.ratings)
 
     @property
-    def model_obstacle(self) -> str | None:
-        from monitor.stats.rater_model import obstacle
-
-        return obstacle(self.ratings)
+    def styles(self) -> severity.Styles:
+        return severity.rater_styles(self.model, self.ratings, self.team)
 
     @property
-    def headlines(self) -> Sequence[str]:
+    def headlines(self) -> Sequence[object]:
         from monitor.auditing import headlines
 
         return headlines(self.ratings, self.campaign.settings, self.model)
 
     @property
     def paces(self) -> list[pace.Pace]:
-        return pace.rater_paces(self.period, self.team.featured)
+        return pace.rater_paces(self.period, self.team.listed)
 
     @property
-    def throughput(self) -> pace.Throughput | None:
-        return pace.throughput(self.ratings, self.week, self.campaign.settings.zone)
+    def pace_trend(self) -> Chart | None:
+        if not self.team.is_small:
+            return None
+        return pace.pace_over_time(self.timeline, self.team.raters)
+
+    @property
+    def throughput(self) -> throughput.Throughput | None:
+        return throughput.count_by_day(self.timeline)
 
     @property
     def repeats(self) -> list[repeats.SelfAgreement]:

@@ -1,5 +1,6 @@
 """Filling a template, with the user's own templates taking precedence."""
 
+import re
 from collections.abc import Callable
 from functools import partial
 
@@ -10,6 +11,7 @@ from jinja2 import (
     TemplateError,
     TemplateSyntaxError,
 )
+from markupsafe import Markup, escape
 
 from monitor import wording
 from monitor.bundled import TEMPLATES
@@ -62,6 +64,12 @@ def _environment(settings: Settings) -> Environment:
         points=phrases.points,
         seconds=phrases.seconds,
         day=phrases.day,
+        commands=_mark_commands,
         instant=partial(phrases.instant, zone=settings.zone),
     )
     return environment
+
+
+def _mark_commands(text: str) -> Markup:
+    """Messages put commands in backticks, which a page sets as code."""
+    return Markup(re.sub(r"`(monitor [^`]+)`", r"<code>\1</code>", escape(text)))

@@ -13,8 +13,6 @@ from monitor.reports.sections.agreement import FEW_ITEMS, headline_alpha, is_wei
 from monitor.reports.week import Week
 from monitor.store.notes import Note
 
-MAX_QUESTIONS_IN_FULL = 8
-
 
 def report_page(
     campaign: Campaign,
@@ -34,7 +32,6 @@ def report_page(
         campaign.settings,
         campaign=campaign,
         briefing=briefing,
-        in_full=briefing.questions[:MAX_QUESTIONS_IN_FULL],
         week=week,
         period=describe_period(campaign, week, now),
         rejections=group_rejections(campaign.rejections),

@@ -10,13 +10,11 @@ from collections.abc import Iterator, Set
 from dataclasses import dataclass
 from datetime import datetime
 
-import numpy as np
-
 from monitor.campaign import Campaign
 from monitor.findings import Kind, Moment
 from monitor.reports.briefing import Briefing
 from monitor.reports.chart import Chart
-from monitor.reports.period import describe_period
+from monitor.reports.period import describe_period, rows_by_rater
 from monitor.reports.question import Question
 from monitor.reports.rendering import renderer
 from monitor.reports.sections.revisits import Panel, Revisit
@@ -85,11 +83,8 @@ def sheet_file_name(rater: str) -> str:
 
 def _parts(question: Question) -> Iterator[Part]:
     ratings, team, settings = question.ratings, question.team, question.campaign.settings
-    trends = Trends(ratings, team, settings, question.week)
-    panel = Panel(ratings, settings.media_url)
-    rows_of = np.split(
-        np.argsort(ratings.rater, kind="stable"), np.bincount(ratings.rater).cumsum()
-    )
+    trends = Trends(question.timeline, team, settings.window)
+    panel, rows_of = Panel(ratings, settings.media_url), rows_by_rater(ratings)
     everyone = {_words(name) for name in question.colours if not name.isdigit() and len(name) > 1}
     for rater in team.raters:
         colleagues = everyone - {_words(rater.name)}

@@ -8,14 +8,15 @@ import numpy as np
 
 from monitor.campaign import Tally
 from monitor.findings import RaterVerdict, Verdict
-from monitor.ratings import Floats
+from monitor.ratings import Floats, Ints
+from monitor.reports.label_mix import LabelShares, label_shares
 from monitor.reports.measures import MAX_TASK_TYPES, Measure, Scope, choose_measures, choose_scopes
-from monitor.reports.palette import shades
-from monitor.stats.intervals import Estimate
+from monitor.stats.intervals import Estimate, Estimates
 
 SMALL_TEAM = 6  # as many lines as one chart can carry
 MAX_FEATURED = 12
-MAX_LABELS = 7
+MAX_QUESTIONS_IN_FULL = 8
+MAX_LISTED = 400  # on one page, over all its questions
 MIN_RATINGS_FOR_SPREAD = 10
 SPREAD_BINS = 20
 
@@ -66,8 +67,7 @@ class Comparison:
         return self.measure.colleagues(self.team.tally.counts[:, self.scope.task_types])
 
     def cell(self, rater: Rater) -> Cell:
-        counts = self.team.tally.counts[[rater.code]][:, self.scope.task_types].sum(axis=1)
-        return Cell(rater, int(counts.sum()), self.measure.rates(counts).at(0))
+        return Cell(rater, int(self._ratings[rater.code]), self._rates.at(rater.code))
 
     @property
     def cells(self) -> list[Cell]:
@@ -82,17 +82,23 @@ class Comparison:
 
     @cached_property
     def spread(self) -> Spread | None:
-        counts = self.team.tally.counts[:, self.scope.task_types].sum(axis=1)
-        enough = counts.sum(axis=1) >= MIN_RATINGS_FOR_SPREAD
+        enough, rates = self._ratings >= MIN_RATINGS_FOR_SPREAD, self._rates.value
         if not enough.any():
             return None
-        flagged = np.isin(np.arange(len(counts)), [rater.code for rater in self.team.flagged])
-        rates = self.measure.rates(counts).value
+        flagged = np.isin(np.arange(len(rates)), [rater.code for rater in self.team.flagged])
         everyone, of_flagged = (
             np.histogram(rates[chosen], SPREAD_BINS, (0, 1))[0].tolist()
             for chosen in (enough, enough & flagged)
         )
         return Spread(everyone, of_flagged, float(np.median(rates[enough])))
+
+    @cached_property
+    def _ratings(self) -> Ints:
+        return np.asarray(self.team.tally.counts[:, self.scope.task_types].sum(axis=(1, 2)))
+
+    @cached_property
+    def _rates(self) -> Estimates:
+        return self.measure.rates(self.team.tally.counts[:, self.scope.task_types].sum(axis=1))
 
 
 @dataclass(frozen=True, eq=False)
@@ -100,6 +106,7 @@ class Team:
     tally: Tally
     measures: list[Measure]
     raters: list[Rater]  # a small team by name; else those who need attention, then the busiest
+    room: int  # for raters in a table
 
     @property
     def title(self) -> str:
@@ -107,12 +114,18 @@ class Team:
 
     @property
     def is_small(self) -> bool:
-        return len(self.raters) <= SMALL_TEAM
+        """Whether everyone fits on one chart, each in a colour of their own."""
+        return len({rater.colour for rater in self.raters[:SMALL_TEAM]}) == len(self.raters)
 
     @property
     def featured(self) -> list[Rater]:
-        """The raters that tables and charts show by name."""
+        """The raters that charts show by name."""
         return self.raters[:MAX_FEATURED]
+
+    @property
+    def listed(self) -> list[Rater]:
+        """The raters that tables hold, most of them folded away."""
+        return self.raters[: max(self.room, MAX_FEATURED)]
 
     @cached_property
     def flagged(self) -> list[Rater]:
@@ -123,6 +136,14 @@ class Team:
         scopes = choose_scopes(self.tally)
         return [Comparison(self, measure, scope) for scope in scopes for measure in self.measures]
 
+    def furthest(self, rater: Rater) -> list[Comparison]:
+        """Those in which the rater took part, and first where they differ most surely."""
+        distances = {each: each.distance(rater) for each in self.comparisons}
+        taken = [each for each in distances if distances[each] >= 0]
+        everything = Scope("", range(len(self.tally.codebook.task_types)))
+        ranked = sorted(taken, key=lambda each: -distances[each])
+        return ranked or [Comparison(self, self.measures[0], everything)]
+
     @property
     def task_types(self) -> int:
         return int(self.tally.counts.any(axis=(0, 2)).sum())
@@ -132,19 +153,19 @@ class Team:
         return min(self.task_types, MAX_TASK_TYPES)
 
     @cached_property
-    def labels(self) -> list["LabelShares"]:
-        return _label_shares(self.tally)
+    def labels(self) -> list[LabelShares]:
+        return label_shares(self.tally)
 
 
-@dataclass(frozen=True)
-class LabelShares:
-    name: str
-    shade: str
-    by_rater: Floats
-
-
-def line_up(tally: Tally, verdicts: Iterable[RaterVerdict], colours: Mapping[str, str]) -> Team:
-    """The tally must hold at least one rating."""
+def line_up(
+    tally: Tally,
+    verdicts: Iterable[RaterVerdict],
+    colours: Mapping[str, str],
+    *,
+    questions: int = 1,
+    workload: Ints | None = None,
+) -> Team:
+    """The tally must hold a rating. `workload`, by rater code, says who has been busiest lately."""
     codebook, measures = tally.codebook, choose_measures(tally)
     judged = {each.rater: each for each in verdicts if each.question == codebook.question}
     counts = tally.counts.sum(axis=1)
@@ -165,22 +186,6 @@ def line_up(tally: Tally, verdicts: Iterable[RaterVerdict], colours: Mapping[str
     ]
     raters.sort(key=lambda rater: rater.name)
     if len(raters) > SMALL_TEAM:
-        raters.sort(key=lambda rater: (rater.verdict != "breach", -rater.ratings))
-    return Team(tally, measures, raters)
-
-
-def _label_shares(tally: Tally) -> list[LabelShares]:
-    """An ordinal scale in its order. Of other labels, the commonest and then the rest together."""
-    scale, counts = tally.codebook.scale, tally.counts.sum(axis=1)
-    shares = counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)
-    columns = dict(zip(scale.labels, shares.T, strict=True))
-    if not scale.ordinal or len(columns) > 2 * MAX_LABELS:
-        totals = counts.sum(axis=0)
-        order = np.argsort(-totals, kind="stable")[: np.count_nonzero(totals)]
-        columns = {scale.labels[code]: shares[:, code] for code in order[:MAX_LABELS]}
-        if len(rest := order[MAX_LABELS:]):
-            columns[f"{len(rest):,} more"] = shares[:, rest].sum(axis=1)
-    return [
-        LabelShares(name, shade, columns[name])
-        for name, shade in zip(columns, shades(len(columns)), strict=True)
-    ]
+        lately = counts.sum(axis=1) if workload is None else workload
+        raters.sort(key=lambda each: (each.verdict != "breach", -lately[each.code], -each.ratings))
+    return Team(tally, measures, raters, MAX_LISTED // questions)

@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal, get_args
 
 from monitor.alerts import Alert
@@ -51,11 +51,21 @@ class Conclusion:
     headline: str
     detail: str
     cases: tuple[Case, ...]
-    standing: dict[str, RaterVerdict]  # each rater's worst verdict on any question
 
     @property
-    def counts(self) -> Counter[Verdict]:
-        return Counter(each.verdict for each in self.standing.values())
+    def open_alerts(self) -> int:
+        return sum(len(case.episodes) for case in self.cases)
+
+
+def settle(verdicts: Iterable[RaterVerdict], episodes: Iterable[Episode]) -> list[RaterVerdict]:
+    """Retiring a rater closes alerts without evidence: nobody in them is in breach, or clear."""
+    flagged = {rater for episode in episodes for rater in episode.finding.raters}
+    return [
+        replace(each, verdict="not enough evidence", reason=f"was {each.reason}; alert closed")
+        if each.verdict == "breach" and each.rater not in flagged
+        else each
+        for each in verdicts
+    ]
 
 
 def conclude(episodes: Iterable[Episode], verdicts: Iterable[RaterVerdict]) -> Conclusion:
@@ -64,7 +74,7 @@ def conclude(episodes: Iterable[Episode], verdicts: Iterable[RaterVerdict]) -> C
     flagged = {rater for case in cases for rater in case.raters}
     others = Counter(each.verdict for each in standing.values() if each.rater not in flagged)
     tone, headline = _headline(cases, len(flagged), others)
-    return Conclusion(tone, headline, _detail(others, bool(flagged)), cases, standing)
+    return Conclusion(tone, headline, _detail(others, bool(flagged)), cases)
 
 
 def group_cases(episodes: Iterable[Episode]) -> tuple[Case, ...]:
@@ -101,7 +111,10 @@ def _headline(cases: Sequence[Case], flagged: int, others: Counter[Verdict]) -> 
     if not others["clear"]:
         return "unknown", "Not enough evidence to judge anyone yet"
     if unjudged := raters - others["clear"]:
-        return "unknown", f"No open alerts, but {unjudged:,} of {raters:,} raters are not cleared"
+        return (
+            "unknown",
+            f"No open alerts, but {unjudged:,} of {raters:,} raters cannot be judged yet",
+        )
     return "clear", "No rater needs attention"
 
 

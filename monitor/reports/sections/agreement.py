@@ -3,19 +3,19 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
-from zoneinfo import ZoneInfo
 
 import numpy as np
 
 from monitor.ratings import Ratings, Scale, find_superseded
-from monitor.reports.chart import Chart, Series, across, draw, log_axis
+from monitor.reports.chart import Chart, Height, Series, Timeline
 from monitor.reports.team import Rater
-from monitor.reports.week import Week
 from monitor.stats.agreement import Agreement, agreement
 from monitor.stats.agreement_pairs import Pairs
 from monitor.stats.intervals import Estimate, Estimates
+from monitor.wording import coefficient
 
 FEW_ITEMS = 30
+LOW_ALPHA = 0.667  # Krippendorff (2004) would draw no conclusion from data below this
 _MAX_STRETCHES = 8
 _RATINGS_PER_STRETCH = 60
 
@@ -58,11 +58,13 @@ def pair_matrix(pairs: Pairs, raters: Sequence[Rater], scale: Scale) -> Matrix |
     return Matrix(met, rows) if met else None
 
 
-def agreement_over_time(log: Ratings, week: Week | None, zone: ZoneInfo) -> Chart | None:
+def agreement_over_time(timeline: Timeline) -> Chart | None:
     """Alpha on the anchors, or else the shared items, that were rated in each stretch of the log.
 
-    Each point uses the answers that stood at the stretch's end, so a repeated anchor counts anew.
+    Each point uses the answers that stood at the stretch's end, so a repeated anchor counts anew:
+    the timeline's ratings should include superseded ones.
     """
+    log = timeline.ratings
     shared = np.bincount(log.item)[log.item] > 1
     title = "Alpha over time"
     if log.anchor is not None and (shared & log.anchor).any():
@@ -78,11 +80,9 @@ def agreement_over_time(log: Ratings, week: Week | None, zone: ZoneInfo) -> Char
     if len(points) < 2:
         return None
     alphas = Estimates(*np.array(list(points.values())).T)
-    series = Series("latest", "#1b2330", across(np.array(list(points)), log), alphas)
-    bottom = 0.0 if alphas.value.min() >= 0 else -1.0
-    return Chart(
-        title, log_axis(log, week, zone), bottom, 1, [draw(series, bottom, 1, pauses=False)], []
-    )
+    series = Series("latest", "#1b2330", np.array(list(points)), alphas)
+    height = Height(0 if alphas.value.min() >= 0 else -1, 1, coefficient)
+    return Chart(title, replace(timeline, ratings=log), height, [series])
 
 
 def _alpha_as_of(log: Ratings, start: int, end: int) -> Estimate | None:

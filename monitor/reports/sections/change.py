@@ -43,8 +43,7 @@ class TeamShift:
             f"{f'On {question}, ' if question else ''}{self.moved:,} of {self.compared:,} raters "
             f"answered {self.measure.name} {'more' if found.value > 0 else 'less'} often "
             f"{'than the week before' if week else 'in the later half of their work'}: "
-            f"{points(found.value)} points ({points(found.low)} to {points(found.high)}). "
-            "This is no alert, since the items may have changed. Repeating some anchors would tell."
+            f"{points(found.value)} points ({points(found.low)} to {points(found.high)})."
         )
 
 
@@ -66,13 +65,13 @@ def stratified_difference(before: Ints, after: Ints, measure: Measure, z: float 
 
 
 def rater_changes(period: Period, team: Team) -> list[Change]:
-    """For featured raters. Of several labels, the one that moved most, with a wider interval."""
+    """Of several labels, the one that moved most, with an interval widened for that choice."""
     before, after = count_answers(period.earlier), count_answers(period.later)
     z = NormalDist().inv_cdf(1 - 0.025 / len(team.measures))
     differences = [stratified_difference(before, after, each, z) for each in team.measures]
     furthest = np.nan_to_num(np.abs([each.value for each in differences])).argmax(axis=0)
     changes = []
-    for rater in team.featured:
+    for rater in team.listed:
         counts = np.array([before[rater.code], after[rater.code]]).sum(axis=1)
         if counts.any():
             measure, difference = (

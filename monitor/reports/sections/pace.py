@@ -1,20 +1,20 @@
-"""How much work was done, and how fast."""
+"""How fast each rater works."""
 
 from dataclasses import dataclass
-from datetime import date, datetime, time, timedelta
-from math import ceil, nan
-from zoneinfo import ZoneInfo
+from math import nan
 
 import numpy as np
 
 from monitor.ratings import Floats, Ratings
-from monitor.reports.period import Period, microseconds, rows_before, timed
+from monitor.reports.chart import Chart, Height, Series, Timeline
+from monitor.reports.period import Period, rows_by_rater
+from monitor.reports.phrases import seconds
 from monitor.reports.team import Rater
-from monitor.reports.week import Week
+from monitor.stats.intervals import Estimates
 
 BREAK_SECONDS = 600  # a longer pause between two ratings is not work
-_MAX_BARS = 56
-_MIN_BARS = 7
+_RATINGS_PER_POINT = 20
+_MAX_POINTS = 60
 
 
 @dataclass(frozen=True)
@@ -30,62 +30,45 @@ class Pace:
     share_of_clip: float  # the median
 
 
-@dataclass(frozen=True)
-class Bar:
-    first_day: date
-    ratings: int
-    in_week: bool
-
-
-@dataclass(frozen=True)
-class Throughput:
-    bars: list[Bar]
-    days_per_bar: int
-
-
 def rater_paces(period: Period, raters: list[Rater]) -> list[Pace]:
-    """Empty for a log with neither times nor durations."""
-    if period.current.time is None and period.current.duration is None:
+    """Of those who worked in the period. Empty for a log with neither times nor durations."""
+    current, earlier = period.current, period.earlier
+    if current.time is None and current.duration is None:
         return []
-    paces = []
-    for rater in raters:
-        own, earlier = (
-            each[np.flatnonzero(each.rater == rater.code)]
-            for each in (period.current, period.earlier)
-        )
-        if len(own):
-            paces.append(_pace(rater, own, earlier))
-    return paces
-
-
-def throughput(ratings: Ratings, week: Week | None, zone: ZoneInfo) -> Throughput | None:
-    """Ratings by day: in the eight weeks up to a week's end, or over the whole log."""
-    ratings = timed(ratings)
-    if not len(ratings):
-        return None
-    first, last = (
-        datetime.fromtimestamp(moment / 1e6, zone).date()
-        for moment in microseconds(ratings)[[0, -1]]
-    )
-    if week:
-        last = week.sunday
-        first = max(first, last - timedelta(_MAX_BARS - 1))
-    days = max((last - first).days + 1, _MIN_BARS)
-    step = 1 if days <= _MAX_BARS else 7 * ceil(days / 7 / _MAX_BARS)
-    first = min(first, last - timedelta(days - 1))
-    starts = [first + timedelta(offset) for offset in range(0, days + step, step)]
-    counts = np.diff([rows_before(ratings, datetime.combine(day, time(), zone)) for day in starts])
-    bars = [
-        Bar(day, int(count), not week or day >= week.monday)
-        for day, count in zip(starts[:-1], counts, strict=True)
+    rows, earlier_rows = rows_by_rater(current), rows_by_rater(earlier)
+    return [
+        _pace(rater, current[rows[rater.code]], earlier[earlier_rows[rater.code]])
+        for rater in raters
+        if len(rows[rater.code])
     ]
-    return Throughput(bars, step)
+
+
+def pace_over_time(timeline: Timeline, raters: list[Rater]) -> Chart | None:
+    """The median and the quartiles of the time per rating, in stretches of each rater's work."""
+    rows_of, series = rows_by_rater(timeline.ratings), []
+    for rater in raters:
+        taken = _seconds_taken(timeline.ratings[rows_of[rater.code]])
+        known = np.flatnonzero(~np.isnan(taken))
+        if (points := min(_MAX_POINTS, len(known) // _RATINGS_PER_POINT)) > 1:
+            stretches = np.array_split(known, points)
+            quartiles = np.array([np.percentile(taken[each], [50, 25, 75]) for each in stretches])
+            ends = rows_of[rater.code][[each[-1] for each in stretches]]
+            series.append(Series(rater.name, rater.colour, ends, Estimates(*quartiles.T)))
+    if not series:
+        return None
+    # Two powers of ten, or four, so that the middle line is a round number too.
+    medians = np.log10(np.concatenate([each.estimates.value for each in series]).clip(0.1))
+    top = np.ceil(medians.max() * 2 + 0.2) / 2
+    top_seconds = float(f"{10**top:.0e}")
+    reach = 100 if top - medians.min() <= 2.2 else 10_000
+    height = Height(top_seconds / reach, top_seconds, seconds, logarithmic=True)
+    return Chart("Time per rating", timeline, height, series)
 
 
 def _pace(rater: Rater, own: Ratings, earlier: Ratings) -> Pace:
     gaps, taken = _working_gaps(own), _seconds_taken(own)
-    work = gaps if gaps.any() else taken
-    hours = work.sum() / 3600 or nan
+    work = gaps if np.nansum(gaps) else taken
+    hours = float(np.nansum(work)) / 3600 or nan
     share_of_clip = nan
     if own.duration is not None and own.clip_length is not None:
         has_clip = own.clip_length > 0
@@ -94,25 +77,28 @@ def _pace(rater: Rater, own: Ratings, earlier: Ratings) -> Pace:
         rater=rater,
         ratings=len(own),
         hours=hours,
-        per_hour=len(work) / hours,
+        per_hour=np.count_nonzero(~np.isnan(work)) / hours,
         seconds=_median(taken),
         seconds_before=_median(_seconds_taken(earlier)),
         share_of_clip=share_of_clip,
     )
 
 
-def _working_gaps(own: Ratings) -> Floats:
-    """The seconds from each rating to the next. A page of answers shares out the page's time."""
-    moments, answers = np.unique(microseconds(timed(own)), return_counts=True)
-    gaps = np.diff(moments) / 1e6
-    working = gaps <= BREAK_SECONDS
-    return np.repeat((gaps / answers[1:])[working], answers[1:][working])
-
-
 def _seconds_taken(own: Ratings) -> Floats:
+    """For each of one rater's ratings: its duration, or else the time since the one before."""
     if own.duration is None or np.isnan(own.duration).all():
         return _working_gaps(own)
-    return own.duration[~np.isnan(own.duration)]
+    return own.duration
+
+
+def _working_gaps(own: Ratings) -> Floats:
+    """NaN after a break. Answers that were sent together share out their time."""
+    if own.time is None:
+        return np.full(len(own), nan)
+    moments, moment, answers = np.unique(own.time, return_inverse=True, return_counts=True)
+    gaps = np.diff(moments, prepend=np.datetime64("NaT", "us")) / np.timedelta64(1, "s")
+    shared_out: Floats = np.where(gaps <= BREAK_SECONDS, gaps / answers, nan)
+    return shared_out[moment]
 
 
 def _median(values: Floats) -> float:

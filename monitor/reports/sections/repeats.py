@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from monitor.ratings import Ratings
-from monitor.reports.team import MAX_FEATURED, Rater, Team
+from monitor.reports.team import Rater, Team
 from monitor.stats.intervals import Estimate, wilson
 
 
@@ -18,7 +18,7 @@ class SelfAgreement:
 
 
 def self_agreement(log: Ratings, team: Team) -> list[SelfAgreement]:
-    """Each answer against the rater's previous one on that item, for those with most repeats."""
+    """Each answer against the rater's previous one on that item."""
     rows = np.flatnonzero(np.isin(log.item, log.item[log.superseded]))
     rows = rows[np.lexsort((log.item[rows], log.rater[rows]))]
     # In this order, a superseded answer is followed by the one that replaced it.
@@ -28,9 +28,8 @@ def self_agreement(log: Ratings, team: Team) -> list[SelfAgreement]:
     repeats = np.bincount(log.rater[earlier], minlength=raters)
     same = np.bincount(log.rater[earlier[log.label[earlier] == log.label[later]]], minlength=raters)
     shares = wilson(same, repeats)
-    found = [
+    return [
         SelfAgreement(rater, int(repeats[rater.code]), int(same[rater.code]), shares.at(rater.code))
-        for rater in team.raters
+        for rater in team.listed
         if repeats[rater.code]
     ]
-    return found if team.is_small else sorted(found, key=lambda each: -each.repeats)[:MAX_FEATURED]

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass
+from functools import cached_property
 
 from monitor.reports.team import Team
 
@@ -13,7 +14,7 @@ class Trait:
     name: str
     by_rater: dict[str, str]
 
-    @property
+    @cached_property
     def commonest(self) -> list[tuple[str, int]]:
         return Counter(self.by_rater.values()).most_common()
 

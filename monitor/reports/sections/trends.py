@@ -1,26 +1,19 @@
 """Rolling rates, with marks for alerts and notes."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from math import isnan
 
 import numpy as np
 
-from monitor.config import Settings
+from monitor.calibration.timeline import moment_row, note_row, scope
+from monitor.findings import Finding
 from monitor.ratings import Ints, Ratings, name_codes
-from monitor.reports.chart import (
-    Chart,
-    Mark,
-    MarkKind,
-    Series,
-    across,
-    draw,
-    log_axis,
-    percent_across,
-)
+from monitor.reports.chart import Chart, Height, Mark, MarkKind, Series, Timeline
 from monitor.reports.team import Comparison, Rater, Team
-from monitor.reports.week import Week
 from monitor.stats.rates import rolling_rates
+from monitor.store.notes import Note
+from monitor.wording import percent
 
 MAX_CHARTS = 12
 MAX_CHARTS_EACH = 3
@@ -41,69 +34,81 @@ class Event:
     text: str
 
 
+def events(ratings: Ratings, findings: Sequence[Finding], notes: Sequence[Note]) -> Iterator[Event]:
+    for finding in findings:
+        row = moment_row(ratings, finding.fired)
+        yield Event("alert", row, finding.raters, scope(ratings, finding), finding.summary)
+    for note in notes:
+        if (written := note_row(ratings, note)) is not None:
+            yield Event("note", written, note.raters, (), f"{note.kind}: {note.text}")
+
+
 @dataclass(frozen=True)
 class Trends:
     """Charts of one question's standing ratings."""
 
-    ratings: Ratings
+    timeline: Timeline
     team: Team
-    settings: Settings
-    week: Week | None
+    window: int
     events: Sequence[Event] = ()
 
     def overview(self) -> list[Chart]:
-        """A small team shares each chart. In a large one, featured raters get their own."""
+        """A small team shares each chart. In a large one, featured raters get one each."""
         team = self.team
         if team.is_small:
             return self._charts(team.raters, team.comparisons[:MAX_CHARTS])
-        raters = team.featured[: MAX_CHARTS // min(2, len(team.comparisons))]
-        return [
-            chart
-            for rater in raters
-            for chart in self.of_rater(rater, np.flatnonzero(self.ratings.rater == rater.code))
-        ]
+        return [self.telling(rater) for rater in team.featured[:MAX_CHARTS]]
+
+    def telling(self, rater: Rater) -> Chart:
+        """The chart on which the rater is furthest from their colleagues."""
+        furthest = self.team.furthest(rater)[:1]
+        if self.team.is_small:
+            return self._charts(self.team.raters, furthest)[0]
+        rows = np.flatnonzero(self.timeline.ratings.rater == rater.code)
+        return self._along(rows)._charts([rater], furthest)[0]
 
     def of_rater(self, rater: Rater, rows: Ints) -> list[Chart]:
-        """Along the rater's own rows, in the scopes where they are furthest from colleagues."""
-        comparisons = self.team.comparisons
-        furthest = sorted(comparisons, key=lambda each: -each.distance(rater))[:MAX_CHARTS_EACH]
-        events = [replace(each, row=int(np.searchsorted(rows, each.row))) for each in self.events]
-        own = replace(self, ratings=self.ratings[rows], events=events)
-        return own._charts([rater], [each for each in comparisons if each in furthest])
+        """The rater alone, along their own rows, where they are furthest from their colleagues."""
+        return self._along(rows)._charts([rater], self.team.furthest(rater)[:MAX_CHARTS_EACH])
+
+    def _along(self, rows: Ints) -> "Trends":
+        return replace(
+            self,
+            timeline=replace(self.timeline, ratings=self.timeline.ratings[rows]),
+            events=[replace(each, row=int(rows.searchsorted(each.row))) for each in self.events],
+        )
 
     def _charts(self, raters: Sequence[Rater], comparisons: Sequence[Comparison]) -> list[Chart]:
         """They share a scale. A rater alone gets their colleagues' rate as a level line."""
-        axis = log_axis(self.ratings, self.week, self.settings.zone)
         series = {each: found for each in comparisons if (found := self._series(raters, each))}
         levels = {
-            each: float(each.colleagues[raters[0].code]) for each in series if len(raters) == 1
+            each: level
+            for each in series
+            if len(raters) == 1 and not isnan(level := float(each.colleagues[raters[0].code]))
         }
-        levels = {each: level for each, level in levels.items() if not isnan(level)}
-        peaks = [line.estimates.value.max() for lines in series.values() for line in lines]
+        peaks = [line.estimates.high.max() for lines in series.values() for line in lines]
         highest = max([0, *peaks, *levels.values()])
-        top = next((top for top in _TOPS if 0 < 1.25 * highest < top), 1.0)
+        height = Height(0, next((top for top in _TOPS if highest <= top), 1), percent)
         return [
             Chart(
-                title=each.title,
-                axis=axis,
-                bottom=0,
-                top=top,
-                lines=[draw(line, 0, top, pauses=len(raters) > 1) for line in lines],
-                marks=self._marks(raters, each),
-                reference=levels.get(each),
+                each.title,
+                self.timeline,
+                height,
+                lines,
+                self._marks(raters, each),
+                levels.get(each),
             )
             for each, lines in series.items()
         ]
 
     def _series(self, raters: Sequence[Rater], shown: Comparison) -> list[Series]:
-        measured = shown.measure.as_present(self.ratings)
-        rolling = rolling_rates(measured, self.settings.window, shown.scope.task_types, _POINTS)
+        measured = shown.measure.as_present(self.timeline.ratings)
+        rolling = rolling_rates(measured, self.window, shown.scope.task_types, _POINTS)
         series = []
         for rater in raters:
             if found := rolling.get(rater.code):
-                settled = found.n >= min(_SETTLED, found.n[-1] // 2)
-                places = across(found.rows[settled], self.ratings)
-                series.append(Series(rater.name, rater.colour, places, found.rate[settled]))
+                kept = found.n >= min(_SETTLED, found.n[-1] // 2)
+                series.append(Series(rater.name, rater.colour, found.rows[kept], found.rate[kept]))
         return series
 
     def _marks(self, raters: Sequence[Rater], shown: Comparison) -> list[Mark]:
@@ -114,7 +119,5 @@ class Trends:
             in_scope = not event.task_types or set(event.task_types) & set(shown.scope.task_types)
             if in_scope and (named or not event.raters):
                 colour = raters[named[0]].colour if len(named) == 1 else "inherit"
-                marks.append(
-                    Mark(event.kind, percent_across(event.row, self.ratings), colour, event.text)
-                )
-        return sorted(marks, key=lambda mark: mark.across)[-MAX_MARKS:]
+                marks.append(Mark(event.kind, event.row, colour, event.text))
+        return sorted(marks, key=lambda mark: mark.row)[-MAX_MARKS:]
