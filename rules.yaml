@@ -15,9 +15,13 @@ sources: []
 #   - logs/                               # a file, folder or glob
 #   - label_studio: https://ls.example.org  # token in MONITOR_LABEL_STUDIO_TOKEN
 #     projects: [12]
+#     token_variable: OTHER_TOKEN         # for a second server: the variable with its token
+#     timeout: 30s                        # for each reply
 #   - sql: SELECT * FROM ratings          # SQLAlchemy URL in MONITOR_SQL_URL
 #     id: id                              # the column that identifies a row
 #     changed: updated_at                 # the column that grows when a row is added or edited
+#     url_variable: OTHER_URL             # for a second database: the variable with its URL
+#     timeout: 5m                         # for the query, on PostgreSQL
 
 # ---- What the columns mean. Left empty, each is inferred. ------------------------------------
 

@@ -19,6 +19,20 @@ def pull(
     source: int,
 ) -> Iterator[Delivery | Failure]:
     """Stage an entry's news. Each delivery takes one index, counting from `source`."""
+    for outcome in _outcomes(database, settings, entry, reading, source):
+        if isinstance(outcome, Failure):
+            yield Failure(outcome.source, f"{outcome.source}: {outcome.reason}")
+        else:
+            yield outcome
+
+
+def _outcomes(
+    database: DuckDBPyConnection,
+    settings: Settings,
+    entry: LabelStudioSource | SqlSource,
+    reading: Reading,
+    source: int,
+) -> Iterator[Delivery | Failure]:
     # httpx and SQLAlchemy are slow to import, so each waits until a source needs it.
     if isinstance(entry, LabelStudioSource):
         from monitor.sources.live.label_studio import pull_projects

@@ -13,15 +13,16 @@ from monitor.config.sources import LabelStudioSource
 from monitor.errors import MonitorError
 from monitor.sources.live.label_studio_api import Server, connect
 from monitor.sources.live.label_studio_pull import Bookmark, Pull, deleted_tasks, fetch
-from monitor.sources.platforms.answers import LABEL, Answer
-from monitor.sources.platforms.fields import check_fields
-from monitor.sources.platforms.items import MATCHED_BY_INPUT
+from monitor.sources.platforms.answers import Answer
+from monitor.sources.platforms.fields import check_fields, wants_stars
 from monitor.sources.platforms.label_studio import LABEL_STUDIO
 from monitor.sources.platforms.questions import Questions
 from monitor.sources.platforms.revisions import credit_edits
-from monitor.sources.platforms.sheets import Plan, without_question
+from monitor.sources.platforms.sheets import Plan, described, remarks, row_settings
 from monitor.sources.rows import Row, stage_rows
 from monitor.staging import Delivery, Failure, Reading
+
+_SUBJECT = "The project"
 
 
 def pull_projects(
@@ -50,7 +51,7 @@ def pull_projects(
                 pulls[project] = project.fetch()
             except MonitorError as error:
                 yield Failure(project.name, str(error))
-        # A label that one project has ticked is a question in all of them.
+        # A question that takes several labels in one project does so in all of them.
         bookmarks = [pulls[each].bookmark if each in pulls else each.last for each in projects]
         questions = reduce(or_, (bookmark.questions for bookmark in bookmarks))
         for project, pull in pulls.items():
@@ -82,14 +83,16 @@ class _Follower:
 
     def deliver(self, pull: Pull, questions: Questions, source: int) -> Delivery | None:
         last, plan = self.last, self._plan(questions)
-        convention = json.dumps([plan.by_input, questions.multiple, bool(pull.bookmark.users)])
+        convention = json.dumps([plan.by_input, questions.several, bool(pull.bookmark.users)])
         if convention != last.convention and not pull.whole:
             pull = self.fetch(whole=True)
         if pull.whole and pull.found.answers:
-            check_fields(LABEL_STUDIO, self.settings, pull.found.answers, pull.found.sample, "It")
+            check_fields(
+                LABEL_STUDIO, self.settings, pull.found.answers, pull.found.sample, _SUBJECT
+            )
         bookmark = replace(pull.bookmark, convention=convention)
         news = (bookmark.digest, convention) != (last.digest, last.convention)
-        sweep = pull.whole or self.reading.thorough or bookmark.tasks != last.tasks
+        sweep = pull.whole or self.reading.thorough or pull.has_lost_tasks
         stored = self.reading.records(self.name) if news or sweep else frozenset()
 
         emptied = set(pull.tasks) if news else set()
@@ -100,26 +103,26 @@ class _Follower:
         deleted = sorted(each for each in stored - kept if _task(each) in emptied)
         if not deleted and bookmark == last:
             return None
-        item_key, inferred = self._stage(plan, rows, source) if rows else ((), ())
+        item_key, inferred = self._stage(plan, pull, rows, source) if rows else ((), ())
         position = bookmark.to_position()
         return Delivery(self.name, "records", position, item_key, inferred, tuple(deleted))
 
     def _plan(self, questions: Questions) -> Plan:
         settings = self.settings
-        wanted = settings.question or (None if settings.label == LABEL else settings.label)
         live = [each for each in settings.sources if isinstance(each, LabelStudioSource)]
         by_input = not settings.item and sum(len(each.projects) for each in live) > 1
-        return Plan(LABEL_STUDIO, questions, questions.choose(wanted, source="It"), by_input)
+        monitored = questions.choose(settings, source=_SUBJECT)
+        return Plan(LABEL_STUDIO, questions, monitored, by_input, wants_stars(settings))
 
     def _stage(
-        self, plan: Plan, rows: Sequence[Row], source: int
+        self, plan: Plan, pull: Pull, rows: Sequence[Row], source: int
     ) -> tuple[tuple[str, ...], tuple[str, ...]]:
-        settings = without_question(self.settings)
+        settings = row_settings(self.settings)
         layout = stage_rows(
             self.database, settings, rows, source=source, name=self.name, declared=plan.format
         )
-        notes = (*plan.questions.notes, *([MATCHED_BY_INPUT] if plan.by_input else []))
-        return layout.item, (*layout.inferred, *notes)
+        notes = remarks(pull.found.answers, plan.questions, self.settings, by_input=plan.by_input)
+        return layout.item, (*described(layout, plan.monitored), *notes)
 
 
 def _rows(plan: Plan, pull: Pull, stored: frozenset[str]) -> tuple[list[Row], set[str | None]]:
@@ -130,7 +133,7 @@ def _rows(plan: Plan, pull: Pull, stored: frozenset[str]) -> tuple[list[Row], se
         for answer in pull.found.answers
         if (answer.editor or not answer.rater) and _record(answer) in stored
     }
-    own = pull.bookmark.questions.labels
+    own = pull.bookmark.questions.seen
     asked = [name for name in plan.monitored if name in own or not own]
     rows = [
         row

@@ -196,7 +196,7 @@ def _body(response: httpx.Response) -> Any:
 def _understood() -> Iterator[None]:
     try:
         yield
-    except (*MALFORMED, OverflowError, RecursionError):
+    except MALFORMED:
         raise MonitorError(
             "The reply is not what Label Studio's API sends. Check the address in `label_studio`."
         ) from None

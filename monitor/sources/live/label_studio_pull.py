@@ -23,6 +23,7 @@ MARGIN = timedelta(minutes=5)
 class Bookmark:
     since: str | None = None
     tasks: int | None = None
+    highest_task: int = 0
     digest: str = ""  # of the last pull, which the next one overlaps
     convention: str = ""  # when this changes, every stored row must be read again
     questions: Questions = field(default_factory=Questions)
@@ -43,6 +44,7 @@ class Pull:
     project: Project
     whole: bool
     tasks: frozenset[str]  # those returned with readable annotations
+    has_lost_tasks: bool  # the project counts fewer than it had and has gained
     found: Collected  # a line is a task's id
     bookmark: Bookmark  # for next time, but for its convention
 
@@ -64,12 +66,15 @@ def fetch(server: Server, number: str, last: Bookmark, settings: Settings, *, wh
     bookmark = Bookmark(
         since=newest and min(newest, project.clock - MARGIN).isoformat(),
         tasks=project.tasks,
+        highest_task=max([last.highest_task, *changed]),
         digest=hashlib.sha256(ascii([changed, found.answers]).encode()).hexdigest(),
         questions=last.questions | survey(LABEL_STUDIO, found.answers),
         users=users,
     )
     readable = frozenset(map(str, changed.keys() - set(found.malformed)))
-    return Pull(project, since is None, readable, found, bookmark)
+    gained = sum(task > last.highest_task for task in changed)
+    has_lost_tasks = project.tasks != (last.tasks or 0) + gained
+    return Pull(project, since is None, readable, has_lost_tasks, found, bookmark)
 
 
 def deleted_tasks(server: Server, number: str, pull: Pull, stored: set[str]) -> set[str]:

@@ -4,6 +4,7 @@ A pull starts some way before the end of the last one, which catches rows commit
 A count shows whether a row has come or gone before that point too, and then all are read again.
 """
 
+import json
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict, dataclass, replace
 from itertools import chain
@@ -13,9 +14,10 @@ from duckdb import DuckDBPyConnection
 from monitor.config import Settings
 from monitor.config.sources import SqlSource
 from monitor.errors import MonitorError
+from monitor.sources.layout import Layout
 from monitor.sources.live.sql_database import Query, open_query
 from monitor.sources.live.sql_scan import Scan, Since, digest
-from monitor.sources.rows import Layout, Row, stage_rows
+from monitor.sources.rows import Row, stage_rows
 from monitor.staging import Delivery, Failure, Position, Reading
 
 
@@ -79,8 +81,10 @@ class _Follower:
         if not rows or total != last.rows + len(added):
             return self._everything(last)
         layout = self._stage(rows, last)
-        if layout.to_position() != last.layout:  # a new multi-label answer adds to earlier rows
-            self.database.execute("DELETE FROM staged WHERE source = ?", [self.source])
+        if json.dumps(layout.to_position()) != json.dumps(
+            last.layout
+        ):  # the query has gained a column
+            self._unstage()
             return self._everything(last)
         return self._delivery(layout, scan, replace(last, rows=total))
 
@@ -98,6 +102,7 @@ class _Follower:
             return None
         layout = self._stage(chain([first], rows), last)
         if (len(scan.records), scan.digest) == (last.rows, last.digest):
+            self._unstage()
             return None
         deleted = tuple(sorted(stored - scan.records))
         return self._delivery(layout, scan, replace(last, rows=len(scan.records)), deleted)
@@ -111,6 +116,9 @@ class _Follower:
             name=self.name,
             remembered=last.layout,
         )
+
+    def _unstage(self) -> None:
+        self.database.execute("DELETE FROM staged WHERE source = ?", [self.source])
 
     def _delivery(
         self, layout: Layout, scan: Scan, bookmark: Bookmark, deleted: tuple[str, ...] = ()

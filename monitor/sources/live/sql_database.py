@@ -62,7 +62,7 @@ class Query:
 def open_query(entry: SqlSource) -> Iterator[Query]:
     """Nothing is ever committed."""
     address = os.environ.get(entry.variable, "").strip()
-    engine = _engine(address, entry.variable)
+    engine = engine_for(address, entry.variable)
     try:
         with engine.connect() as connection:
             if engine.dialect.name == "postgresql":
@@ -75,13 +75,14 @@ def open_query(entry: SqlSource) -> Iterator[Query]:
         raise MonitorError(f"The database said: {said.strip().partition(chr(10))[0]}") from None
 
 
-def _engine(address: str, variable: str) -> sa.Engine:
+def engine_for(address: str, variable: str) -> sa.Engine:
+    """Connects to nothing yet."""
     example = "such as postgresql+psycopg://user:password@host/database"
     if not address:
         raise MonitorError(f"Set {variable} to the database's SQLAlchemy URL, {example}.")
     try:
-        # Hosting services still hand out the scheme that SQLAlchemy has dropped.
-        url = sa.make_url(re.sub(r"^postgres://", "postgresql://", address))
+        # Hosting services name no driver, and SQLAlchemy's default depends on its version.
+        url = sa.make_url(re.sub(r"^postgres(ql)?://", "postgresql+psycopg://", address))
         if url.host and "@" in f"{url.host}{url.database}":
             raise MonitorError(f"Write the @ in {variable}'s password as %40.")
         if url.get_driver_name() in _PATIENT_DRIVERS and "connect_timeout" not in url.query:

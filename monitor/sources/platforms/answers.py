@@ -1,7 +1,7 @@
 """What every platform's records are turned into, and what a platform must declare."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
@@ -13,10 +13,10 @@ Ticks = Mapping[str, tuple[str, ...]]  # question -> the labels chosen
 # Columns that we make. Their spaces keep them apart from the fields of a record.
 QUESTION = "question asked"
 LABEL = "label chosen"
-GOLD = "label expected"
+GOLD = "starred annotation"
 
 # What a record of the wrong shape raises, which spares each reader a check on every field.
-MALFORMED = (AttributeError, LookupError, TypeError, ValueError)
+MALFORMED = (AttributeError, LookupError, OverflowError, RecursionError, TypeError, ValueError)
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
@@ -34,7 +34,7 @@ class Answer(NamedTuple):
     time: str | None = None
     revised: str | None = None  # when it was last saved
     duration: str | None = None
-    gold: Ticks | None = None
+    gold: Ticks | None = None  # another annotation of the item, starred as its ground truth
     editor: str | None = None  # someone else, who has replaced the rater's labels
     multiple: tuple[str, ...] = ()  # the questions declared to take several labels
     regions: bool = False  # it also marks spans or boxes
@@ -43,14 +43,25 @@ class Answer(NamedTuple):
     input_name: str | None = None
 
 
+Files = Sequence[Sequence[Answer]]
+
+
+class Settled(NamedTuple):
+    """Answers once all have been seen, and what was decided from them."""
+
+    files: Files
+    decided: tuple[str, ...] = ()
+
+
 @dataclass(frozen=True)
 class Platform:
     format: Format
     recognises: Callable[[Record], bool]
     answers: Callable[[Record], Iterable[Answer]]
     rater_in: Literal["file", "folder"] = "file"  # for records that do not name their rater
-    # How much an export tells: which fields are choices, which are answers at all, or neither.
-    marks: Literal["choices", "answers", "nothing"] = "answers"
+    # How much an export tells about its fields, from most to least.
+    marks: Literal["choices", "answers", "most inputs", "nothing"] = "answers"
+    settle: Callable[[Files], Settled] = Settled  # for what one record alone leaves open
 
     @property
     def name(self) -> str:
@@ -70,6 +81,10 @@ def declare(name: str, *, rater: str, item: str, **columns: Any) -> Format:
         clip_length="clip_length",
         **columns,
     )
+
+
+def joined(files: Files) -> list[Answer]:
+    return [answer for file in files for answer in file]
 
 
 def text(value: object) -> str | None:

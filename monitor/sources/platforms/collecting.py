@@ -5,9 +5,13 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from monitor.config import Settings
-from monitor.sources.platforms.answers import MALFORMED, Answer, Platform, Record
-from monitor.sources.platforms.fields import pick, wanted_fields
+from monitor.sources.platforms.answers import MALFORMED, Answer, Platform, Record, Ticks
+from monitor.sources.platforms.fields import mapped, pick, wanted_fields
 from monitor.sources.platforms.items import input_name
+
+_NO_FIELDS: tuple[Record] = ({},)
+
+_Pair = tuple[str, tuple[str, ...]]
 
 
 @dataclass(frozen=True)
@@ -20,11 +24,11 @@ class Collected:
 def collect(
     platform: Platform, records: Iterable[tuple[int, Any]], settings: Settings
 ) -> Collected:
-    wanted = wanted_fields(settings)
+    slim = _Slimmer(settings)
     collected = Collected()
     for line, record in records:
         try:
-            collected.answers.extend(_slim(platform, record, line, wanted))
+            collected.answers.extend(slim(list(platform.answers(record)), line))
         except MALFORMED:
             collected.malformed.append(line)
         else:
@@ -33,12 +37,35 @@ def collect(
     return collected
 
 
-def _slim(platform: Platform, record: Record, line: int, wanted: tuple[str, ...]) -> list[Answer]:
-    answers = list(platform.answers(record))
-    name = input_name(answers[0].inputs) if answers else None  # a record shows one input
-    return [
-        answer._replace(
-            line=line, inputs=None, input_name=name, fields=(pick(wanted, answer.fields),)
+class _Slimmer:
+    """Most answers repeat an earlier one's labels, and then share its objects."""
+
+    def __init__(self, settings: Settings) -> None:
+        self._wanted = wanted_fields(settings)
+        self._not_questions = {*mapped(settings)} - {settings.question, settings.label}
+        self._pairs: dict[_Pair, _Pair] = {}
+        self._ticks: dict[tuple[_Pair, ...], Ticks] = {}
+
+    def __call__(self, answers: list[Answer], line: int) -> list[Answer]:
+        name = input_name(answers[0].inputs) if answers else None  # a record shows one input
+        return [
+            answer._replace(
+                ticks=answer.ticks and self._shared(answer.ticks),
+                fields=self._fields(answer.fields),
+                inputs=None,
+                line=line,
+                input_name=name,
+            )
+            for answer in answers
+        ]
+
+    def _shared(self, ticks: Ticks) -> Ticks:
+        pairs = tuple(
+            self._pairs.setdefault(pair, pair)
+            for pair in ticks.items()
+            if pair[0] not in self._not_questions
         )
-        for answer in answers
-    ]
+        return self._ticks.setdefault(pairs, dict(pairs))
+
+    def _fields(self, places: tuple[Record, ...]) -> tuple[Record]:
+        return (picked,) if (picked := pick(self._wanted, places)) else _NO_FIELDS

@@ -7,17 +7,22 @@ from pathlib import Path
 
 from monitor.config import Settings
 from monitor.sources.formats import Format
-from monitor.sources.platforms.answers import LABEL, Answer, Platform, labels
+from monitor.sources.layout import Layout
+from monitor.sources.platforms.answers import Answer, Files, Platform, joined, labels
 from monitor.sources.platforms.collecting import collect
-from monitor.sources.platforms.fields import check_fields
-from monitor.sources.platforms.items import MATCHED_BY_INPUT, ids_mislead
+from monitor.sources.platforms.fields import check_fields, wants_stars
+from monitor.sources.platforms.items import ids_mislead
 from monitor.sources.platforms.questions import Questions, survey
 from monitor.sources.platforms.raters import Naming, name_raters
 from monitor.sources.platforms.revisions import credit_edits, latest_versions
-from monitor.sources.platforms.sheets import Plan, asked_by_project, without_question
+from monitor.sources.platforms.sheets import (
+    Plan,
+    asked_by_project,
+    described,
+    remarks,
+    row_settings,
+)
 from monitor.sources.rows import Row
-
-Files = Sequence[Sequence[Answer]]
 
 
 @dataclass(frozen=True)
@@ -34,35 +39,41 @@ class Sheet:
     format: Format
     settings: Settings
     notes: tuple[str, ...]
+    monitored: Sequence[str]
     convention: str  # when this changes, rows read from the same file before no longer hold
+
+    def inferred(self, layout: Layout) -> tuple[str, ...]:
+        return (*described(layout, self.monitored), *self.notes)
 
 
 def read_exports(platform: Platform, exports: Sequence[Export], settings: Settings) -> list[Sheet]:
     source = exports[0].path.name if len(exports) == 1 else f"The {platform.name} export"
     collected = [collect(platform, export.records, settings) for export in exports]
-    files = latest_versions([credit_edits(each.answers) for each in collected])
-    if answers := _joined(files):
+    files, decided = platform.settle([each.answers for each in collected])
+    if answers := joined(files):
         sample = next(each.sample for each in collected if each.answers)
         check_fields(platform, settings, answers, sample, source)
-    files, questions, monitored = _choose_questions(platform, files, settings, source)
-    by_input = not settings.item and ids_mislead(files)
+    files = latest_versions([*map(credit_edits, files)])
+    renumbered = ids_mislead(files)
+    files, questions, monitored = _choose_questions(platform, files, renumbered, settings, source)
+    by_input = renumbered and not settings.item
     naming = Naming([{}] * len(files))
     if not settings.rater:
         naming = name_raters(platform, [export.path for export in exports], files)
 
-    notes = [*naming.notes, *([MATCHED_BY_INPUT] if by_input else [])]
-    if not (settings.question or settings.label):
-        notes += questions.notes
+    notes = (*naming.notes, *remarks(answers, questions, settings, by_input=by_input))
+    left_out = () if settings.question or settings.label else sorted(questions.left_out)
     sheets = []
     for file, found, renames in zip(files, collected, naming.renames, strict=True):
-        plan = Plan(platform, questions, monitored, by_input, renames)
-        convention = [by_input, sorted(renames.values()), questions.several, questions.left_out]
+        plan = Plan(platform, questions, monitored, by_input, wants_stars(settings), renames)
+        convention = [by_input, decided, sorted(renames.values()), questions.several, left_out]
         sheets.append(
             Sheet(
                 _rows(plan, file, found.malformed),
                 plan.format,
-                without_question(settings),
-                tuple(notes),
+                row_settings(settings),
+                notes,
+                monitored,
                 json.dumps(convention),
             )
         )
@@ -70,16 +81,16 @@ def read_exports(platform: Platform, exports: Sequence[Export], settings: Settin
 
 
 def _choose_questions(
-    platform: Platform, files: Files, settings: Settings, source: str
+    platform: Platform, files: Files, by_input: bool, settings: Settings, source: str
 ) -> tuple[Files, Questions, Sequence[str]]:
     """`label` may name a question, or else a field that then stands in for the rater's labels."""
-    questions = survey(platform, _joined(files))
-    label = None if settings.label == LABEL else settings.label
-    is_field = any(label in answer.fields[0] for file in files for answer in file)
-    if label and is_field and questions.find(label) is None:
+    questions = survey(platform, joined(files), by_input=by_input)
+    label = settings.label
+    is_question = label is None or questions.find(label) is not None
+    if label and not is_question and any(label in each.fields[0] for each in joined(files)):
         files = [[_labelled_by(label, answer) for answer in file] for file in files]
-        return files, survey(platform, _joined(files)), [label]
-    return files, questions, questions.choose(settings.question or label, source=source)
+        return files, survey(platform, joined(files)), [label]
+    return files, questions, questions.choose(settings, source=source)
 
 
 def _labelled_by(name: str, answer: Answer) -> Answer:
@@ -97,7 +108,3 @@ def _rows(plan: Plan, answers: Sequence[Answer], malformed: Sequence[int]) -> It
         yield from plan.rows(answer, asked[answer.project])
     for line in malformed:
         yield Row(line, {}, problem=f"not shaped like a {plan.platform.name} record")
-
-
-def _joined(files: Files) -> list[Answer]:
-    return [answer for file in files for answer in file]

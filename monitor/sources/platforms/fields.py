@@ -4,13 +4,21 @@ from collections.abc import Sequence
 
 from monitor.config import Settings
 from monitor.errors import MonitorError, suggestion
+from monitor.sources.layout import PATH_RATERS
 from monitor.sources.platforms.answers import GOLD, LABEL, QUESTION, Answer, Platform, Record
 from monitor.sources.platforms.items import INPUT
 from monitor.sources.rows import flatten
 
+STAR = "@starred"
+
+
+def wants_stars(settings: Settings) -> bool:
+    """An import stars annotations that nobody chose, so stars are gold only on request."""
+    return settings.gold == STAR
+
 
 def wanted_fields(settings: Settings) -> tuple[str, ...]:
-    names = (*_mapped(settings), settings.label, *settings.kept_columns, "task_type", "clip_length")
+    names = (*mapped(settings), settings.label, *settings.kept_columns, "task_type", "clip_length")
     return tuple(dict.fromkeys(filter(None, names)))
 
 
@@ -32,14 +40,15 @@ def check_fields(
     declared = platform.format
     own = {declared.rater, *declared.item, declared.time, declared.duration}
     own |= {INPUT, QUESTION, LABEL, GOLD}
-    for name in _mapped(settings):
+    for name in mapped(settings):
         if name not in own and not any(name in answer.fields[0] for answer in answers):
             raise MonitorError(
                 f"{source} has no field {name!r}. {suggestion(name, flatten(sample))}"
             )
 
 
-def _mapped(settings: Settings) -> list[str]:
+def mapped(settings: Settings) -> list[str]:
+    """The fields that settings give a role other than the label."""
     names = (
         settings.rater,
         *settings.item,
@@ -50,7 +59,7 @@ def _mapped(settings: Settings) -> list[str]:
         settings.gold,
         settings.anchor_column,
     )
-    return [name for name in names if name and name not in ("@file", "@folder")]
+    return [name for name in names if name and name not in (*PATH_RATERS, STAR)]
 
 
 def _reach(place: object, name: str) -> object:

@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 
 from monitor.sources.platforms.answers import Answer, Platform, Record, Ticks, declare, labels, text
 
-_SINGLE_VALUES = ("rating", "number", "selected")
+_CHOSEN = ("choices", "taxonomy", "rating", "number", "selected")
 _REGION_KEYS = frozenset({"start", "x", "points", "rle", "ranges", "sequence", "vertices"})
 
 # An uploaded file is stored under its project's number and a random prefix.
@@ -20,7 +20,7 @@ def read_task(task: Record) -> Iterator[Answer]:
     """Drafts and predictions stand under other keys, so are never read."""
     annotations = task["annotations"]
     read = [read_result(annotation) for annotation in annotations]
-    # Imports mark every annotation as ground truth, so only a lone mark singles one out.
+    # An import stars every annotation, so only a lone star singles one out.
     starred = [index for index, each in enumerate(annotations) if each.get("ground_truth")]
     truth = starred[0] if len(starred) == 1 else None
     inputs = shown(task["data"])
@@ -58,17 +58,18 @@ def read_result(annotation: Record) -> tuple[Ticks | None, bool]:
         if is_region(value):
             regions = True
         elif (chosen := read_value(value)) is not None:
-            ticks[text(entry["from_name"]) or ""] = chosen
+            # A control can be repeated for each of a task's images.
+            ticks[" ".join(labels([entry["from_name"], entry.get("item_index")]))] = chosen
     return ticks, regions
 
 
 def read_value(value: Record) -> tuple[str, ...] | None:
     """The labels that one control holds. None for text, dates and rankings."""
-    if "choices" in value:
-        return labels(value["choices"])
-    if "taxonomy" in value:
-        return labels([" > ".join(path) for path in value["taxonomy"]])
-    return next((labels(value[key]) for key in _SINGLE_VALUES if key in value), None)
+    key = next((key for key in _CHOSEN if key in value), None)
+    if key is None:
+        return None
+    chosen = value[key] if isinstance(value[key], list) else [value[key]]
+    return labels([" > ".join(each) if isinstance(each, list) else each for each in chosen])
 
 
 def is_region(value: Record) -> bool:

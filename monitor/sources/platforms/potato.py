@@ -4,14 +4,27 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 
-from monitor.sources.platforms.answers import Answer, Platform, Record, Ticks, declare, labels, text
+from monitor.sources.platforms.answers import (
+    Answer,
+    Files,
+    Platform,
+    Record,
+    Settled,
+    Ticks,
+    declare,
+    joined,
+    labels,
+    text,
+)
 
 _STATE = "instance_id_to_label_to_value"
 _TIME_SPENT = re.compile(r"(\d+)d (\d+)h (\d+)m (\d+)s")
 
 # A ticked option is stored under its own name. These inputs store what was entered instead.
-_VALUE_INPUTS = ("select-one", "slider")
-_TEXT_INPUTS = ("text_box", "free_response")
+_VALUE_INPUTS = ("select-one", "slider", "number", "selection", "scale_value")
+_TEXT_INPUTS = ("text_box", "free_response", "justification")
+_DRAWING = "_data"
+_OF = "\x1f"  # between a scheme and one of its inputs, until `_settle` has read them all
 
 
 def _answers(record: Record) -> Iterator[Answer]:
@@ -19,14 +32,15 @@ def _answers(record: Record) -> Iterator[Answer]:
         item = text(instance.get("instance_id", instance.get("id")))
         if item and item.endswith(".html"):
             continue  # a consent or survey page
+        schemes = instance.get("label_annotations", instance.get("labels"))
         spans = instance.get("span_annotations") or instance.get("spans")
         yield Answer(
             item=item,
             rater=text(record.get("user_id")),
-            ticks=_ticks(instance.get("label_annotations", instance.get("labels"))),
+            ticks=dict(_inputs(schemes)),
             fields=(instance,),
             duration=_seconds(instance.get("behavioral_data") or {}),
-            regions=bool(spans),
+            regions=bool(spans) or any(_DRAWING in inputs for inputs in schemes.values()),
         )
 
 
@@ -46,17 +60,38 @@ def _instances(state: Record) -> Iterator[Record]:
         }
 
 
-def _ticks(schemes: Record) -> Ticks:
-    ticks: dict[str, tuple[str, ...]] = {}
+def _inputs(schemes: Record) -> Iterator[tuple[str, tuple[str, ...]]]:
     for scheme, inputs in schemes.items():
-        chosen = [
-            value if name in _VALUE_INPUTS or scheme == "slider" else name
-            for name, value in inputs.items()
-            if name not in _TEXT_INPUTS and value not in (False, None, "", "false")
-        ]
-        if chosen:
-            ticks[text(scheme) or ""] = labels(chosen)
-    return ticks
+        for name, value in inputs.items():
+            if name in (*_TEXT_INPUTS, _DRAWING) or text(value) in (None, "false"):
+                continue
+            if name in _VALUE_INPUTS:
+                yield text(scheme) or "", labels(value)
+            else:
+                is_tick = text(value) in ("true", "on")
+                yield f"{text(scheme) or ''}{_OF}{text(name)}", labels(name if is_tick else value)
+
+
+def _settle(files: Files) -> Settled:
+    """An option always stores one value, its name or hot key. A row of a rating grid varies."""
+    values: dict[str, set[tuple[str, ...]]] = defaultdict(set)
+    for answer in joined(files):
+        for name, value in (answer.ticks or {}).items():
+            values[name].add(value)
+    grids = {name.partition(_OF)[0] for name in values if _OF in name and len(values[name]) > 1}
+
+    def regrouped(inputs: Ticks) -> Ticks:
+        ticks: dict[str, tuple[str, ...]] = {}
+        for name, value in inputs.items():
+            scheme, _, option = name.partition(_OF)
+            if option and scheme not in grids:
+                ticks[scheme] = (*ticks.get(scheme, ()), option)
+            else:
+                ticks[name.replace(_OF, ": ")] = value
+        return ticks
+
+    settled = [[each._replace(ticks=regrouped(each.ticks or {})) for each in f] for f in files]
+    return Settled(settled, tuple(sorted(grids)))
 
 
 def _seconds(behaviour: Record) -> str | None:
@@ -77,4 +112,5 @@ POTATO = Platform(
     _recognises,
     _answers,
     rater_in="folder",
+    settle=_settle,
 )

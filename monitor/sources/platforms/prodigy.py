@@ -29,6 +29,7 @@ def _answers(record: Record) -> Iterator[Answer]:
         project=question,
         time=text(record.get("_timestamp")),
         multiple=(question,) if several else (),
+        editor="a reviewer" if record.get("_view_id") == "review" else None,
         regions=regions,
     )
 
@@ -37,7 +38,9 @@ def _marks_regions(record: Record) -> bool:
     """Spans beside a label only highlight what the question is about."""
     if (record.get("_view_id") or "").startswith(_REGION_VIEWS):
         return True
-    return "label" not in record and ("spans" in record or "audio_spans" in record)
+    return "label" not in record and any(
+        key in record for key in ("spans", "audio_spans", "tokens")
+    )
 
 
 PRODIGY = Platform(

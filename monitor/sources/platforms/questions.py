@@ -1,16 +1,19 @@
 """Which questions a set of answers holds, and which of them take several labels."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass
 
+from monitor.config import Settings
 from monitor.errors import MonitorError, suggestion
 from monitor.sources.platforms.answers import Answer, Platform
+from monitor.sources.platforms.fields import wants_stars
 from monitor.wording import listed
 
 # Answers that mostly differ are free text once they are this many, or this long on average.
 _MANY_ANSWERS = 20
 _LONG_ANSWER = 30
+_NEVER_REPEATED = 4
 # An answer that never differs over this many second opinions came with the item.
 _UNANIMOUS_REPEATS = 10
 
@@ -19,17 +22,14 @@ Tally = Counter[tuple[str, ...]]
 
 @dataclass(frozen=True)
 class Questions:
-    labels: Mapping[str, Sequence[str]] = field(default_factory=dict)  # every one seen, by question
+    seen: Sequence[str] = ()
     several: Sequence[str] = ()  # the multi-label questions
-    left_out: Sequence[str] = ()
+    left_out: Sequence[str] = ()  # those with the fewest labels first
     regions: bool = False
 
     def __or__(self, other: "Questions") -> "Questions":
         return Questions(
-            {
-                name: sorted({*self.labels.get(name, ()), *other.labels.get(name, ())})
-                for name in sorted({*self.labels, *other.labels})
-            },
+            sorted({*self.seen, *other.seen}),
             sorted({*self.several, *other.several}),
             sorted({*self.left_out, *other.left_out}),
             self.regions or other.regions,
@@ -37,50 +37,65 @@ class Questions:
 
     @property
     def names(self) -> list[str]:
-        return [name for name in self.labels if name not in self.left_out]
-
-    @property
-    def multiple(self) -> dict[str, list[str]]:
-        return {name: list(self.labels[name]) for name in self.several}
+        return [name for name in self.seen if name not in self.left_out]
 
     @property
     def notes(self) -> list[str]:
         notes = []
         if self.left_out:
             notes.append(
-                f"Left out {listed(self.left_out)}, which do not look like choices. "
+                f"Left out {listed(self.left_out)}, which look like inputs or free text. "
                 "--question NAME monitors one."
             )
         if self.regions:
             notes.append("Left out the spans and boxes.")
         return notes
 
-    def choose(self, wanted: str | None, *, source: str) -> Sequence[str]:
+    def choose(self, settings: Settings, *, source: str) -> Sequence[str]:
         """The questions to monitor."""
-        if wanted is None:
-            if self.regions and not self.names:
-                raise MonitorError(
-                    f"{source} holds spans or boxes, and the monitor compares only labels that "
-                    "are given to a whole item.\nAdd a choice or rating question to the task."
-                )
-            if self.left_out and not self.names:
-                raise MonitorError(
-                    f"{source} has no question with a fixed set of labels.\n"
-                    f"If {self.left_out[0] or 'label'!r} is one, name it with --question."
-                )
-            return self.names
-        if (name := self.find(wanted)) is not None:
-            return [name]
-        if not (known := [each or "label" for each in self.labels]):
-            return self.choose(None, source=source)
-        raise MonitorError(f"{source} has no question {wanted!r}. {suggestion(wanted, known)}")
+        wanted = settings.question or settings.label
+        if wanted is None or not self.seen:
+            chosen = self._all(source)
+        else:
+            typed = [wanted] if self.find(wanted) is not None else wanted.split(",")
+            chosen = [self._named(each, source) for each in typed]
+        if len(chosen) > 1 and settings.gold and not wants_stars(settings):
+            raise MonitorError(
+                f"{source} has several questions, and {settings.gold!r} can be the gold of one. "
+                f"Pick it with --question: {listed(chosen, 12)}."
+            )
+        return chosen
+
+    def _all(self, source: str) -> list[str]:
+        if self.regions and not self.names:
+            raise MonitorError(
+                f"{source} holds spans or boxes, and the monitor compares only labels that "
+                "are given to a whole item.\nAdd a choice or rating question to the task."
+            )
+        if self.left_out and not self.names:
+            raise MonitorError(
+                f"{source} does not show which of its fields holds a choice of labels. "
+                f"Name it with --question.\nCandidates: {listed(_shown(self.left_out), 12)}."
+            )
+        return self.names
+
+    def _named(self, typed: str, source: str) -> str:
+        if (name := self.find(typed)) is None:
+            nearest = suggestion(typed, _shown([*self.names, *self.left_out]))
+            raise MonitorError(f"{source} has no question {typed!r}. {nearest}")
+        return name
 
     def find(self, typed: str) -> str | None:
-        names = {(name or "label").casefold(): name for name in self.labels}
-        return names.get(typed.strip().casefold())
+        names = dict(zip(map(str.casefold, _shown(self.seen)), self.seen, strict=True))
+        return typed if typed in self.seen else names.get(typed.strip().casefold())
 
 
-def survey(platform: Platform, answers: Sequence[Answer]) -> Questions:
+def _shown(names: Sequence[str]) -> list[str]:
+    """An export's only question may have no name."""
+    return [name or "label" for name in names]
+
+
+def survey(platform: Platform, answers: Sequence[Answer], *, by_input: bool = False) -> Questions:
     tallies: dict[str, Tally] = defaultdict(Counter)
     several: set[str] = set()
     for answer in answers:
@@ -90,19 +105,20 @@ def survey(platform: Platform, answers: Sequence[Answer]) -> Questions:
     left_out = set()
     if platform.marks != "choices":
         left_out = {name for name, tally in tallies.items() if not _holds_choices(tally)}
-    if platform.marks == "nothing":
-        left_out |= _inputs_among(tallies.keys() - left_out, answers)
+    if platform.marks in ("most inputs", "nothing") and len(tallies) - len(left_out) > 1:
+        repeats = _unanimous(tallies.keys() - left_out, answers, by_input)
+        if platform.marks == "nothing":
+            left_out |= repeats.keys()
+        elif len(repeats) + len(left_out) < len(tallies):
+            left_out |= {name for name in repeats if repeats[name] >= _UNANIMOUS_REPEATS}
     return Questions(
-        labels={
-            name: sorted({label for chosen in tallies[name] for label in chosen})
-            for name in sorted(tallies)
-        },
+        seen=sorted(tallies),
         several=[
             name
             for name in sorted(tallies)
             if name in several or any(len(chosen) > 1 for chosen in tallies[name])
         ],
-        left_out=sorted(left_out),
+        left_out=sorted(left_out, key=lambda name: (len(tallies[name]), name)),
         regions=any(answer.regions for answer in answers),
     )
 
@@ -115,20 +131,22 @@ def _holds_choices(tally: Tally) -> bool:
     given = sum(len(chosen) * times for chosen, times in tally.items())
     if 2 * len(distinct) <= given:
         return True
-    return len(distinct) <= _MANY_ANSWERS and sum(map(len, distinct)) <= _LONG_ANSWER * len(
-        distinct
-    )
+    if len(distinct) > _MANY_ANSWERS or len(distinct) == given >= _NEVER_REPEATED:
+        return False
+    return sum(map(len, distinct)) <= _LONG_ANSWER * len(distinct)
 
 
-def _inputs_among(names: set[str], answers: Sequence[Answer]) -> set[str]:
-    """Those on which raters of one item never differ, while they do on another."""
-    first: dict[str | None, Mapping[str, tuple[str, ...]]] = {}
-    repeats: Counter[str] = Counter()
-    differing = set()
+def _unanimous(names: set[str], answers: Sequence[Answer], by_input: bool) -> dict[str, int]:
+    """The fields on which an item's raters never differ, with the times that they agreed."""
+    first: dict[str | None, Answer] = {}
+    repeats = dict.fromkeys(names, 0)
     for answer in answers:
-        ticks = answer.ticks or {}
-        if (earlier := first.setdefault(answer.item, ticks)) is not ticks:
-            repeats.update(names & ticks.keys() & earlier.keys())
-            differing |= {name for name in names if ticks.get(name) != earlier.get(name)}
-    unanimous = {name for name in names - differing if repeats[name] >= _UNANIMOUS_REPEATS}
-    return unanimous if differing else set()
+        earlier = first.setdefault(answer.input_name if by_input else answer.item, answer)
+        if earlier is answer or not answer.ticks or not earlier.ticks:
+            continue
+        for name in list(repeats):
+            if answer.ticks.get(name) != earlier.ticks.get(name):
+                del repeats[name]
+            elif name in answer.ticks:
+                repeats[name] += 1
+    return repeats

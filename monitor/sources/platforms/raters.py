@@ -6,14 +6,13 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from monitor.sources.platforms.answers import Answer, Platform
+from monitor.sources.platforms.answers import Answer, Files, Platform
 
 # What every installation calls its first users, and what Prodigy calls an unnamed session.
 _SERIAL = re.compile(r"\d+|(.*-)?default")
 _SESSION = re.compile(r"(.*-)?\d{4}-\d\d-\d\d_\d\d-\d\d-\d\d")
 _STOCK_FILE_NAME = re.compile(r"admin|all|result|(export_\d+_)?project-\d+-at-.*")
 
-Files = Sequence[Sequence[Answer]]
 Renames = Mapping[str | None, str]
 
 

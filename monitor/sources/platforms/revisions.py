@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from monitor.sources.platforms.answers import Answer
+from monitor.sources.platforms.answers import Answer, Files
 
 
 def credit_edits(answers: Sequence[Answer]) -> Sequence[Answer]:
@@ -24,7 +24,7 @@ def credit_edits(answers: Sequence[Answer]) -> Sequence[Answer]:
     return credited
 
 
-def latest_versions(files: Sequence[Sequence[Answer]]) -> Sequence[Sequence[Answer]]:
+def latest_versions(files: Files) -> Files:
     """Let an older export tell an answer as a newer one does, for a revision keeps its time."""
 
     def key(answer: Answer) -> tuple[str | None, ...]:

@@ -7,8 +7,10 @@ from dataclasses import dataclass, field, replace
 
 from monitor.config import Settings
 from monitor.sources.formats import Format
+from monitor.sources.layout import Layout
 from monitor.sources.platforms.answers import GOLD, LABEL, QUESTION, Answer, Platform, Ticks
-from monitor.sources.platforms.items import INPUT
+from monitor.sources.platforms.fields import STAR, wants_stars
+from monitor.sources.platforms.items import INPUT, MATCHED_BY_INPUT
 from monitor.sources.platforms.questions import Questions
 from monitor.sources.platforms.raters import Renames
 from monitor.sources.rows import Row, flatten
@@ -22,13 +24,13 @@ class Plan:
     questions: Questions
     monitored: Sequence[str]
     by_input: bool = False
+    stars_are_gold: bool = False
     renames: Renames = field(default_factory=dict)
 
     @property
     def format(self) -> Format:
         declared = self.platform.format
-        choices = {name: tuple(seen) for name, seen in self.questions.multiple.items()}
-        return replace(declared, item=(INPUT,) if self.by_input else declared.item, choices=choices)
+        return replace(declared, item=(INPUT,)) if self.by_input else declared
 
     def rows(
         self, answer: Answer, asked: Sequence[str], record: str | None = None
@@ -36,18 +38,17 @@ class Plan:
         """`asked` holds the monitored questions that this answer's rater was shown."""
         shared = self._shared_cells(answer)
         problem = answer.editor and f"edited by {answer.editor}, so not the rater's own answer"
-        for question in asked:
-            if answer.ticks is None:
-                label = None
-            elif question in answer.ticks or question in self.questions.several or not answer.ticks:
-                label = self._cell(question, answer.ticks)
-            else:
-                continue
-            gold = None if answer.gold is None else self._cell(question, answer.gold)
-            cells = {QUESTION: question or None, LABEL: label, GOLD: gold, **shared}
-            yield Row(answer.line, cells, record, problem)
+        said = {question: self._cell(question, answer.ticks) for question in asked}
+        # One question left open is no skip: it may be shown only after certain answers.
+        answered = {question: label for question, label in said.items() if label}
+        for question, label in (answered or said).items():
+            gold = self._cell(question, answer.gold) if self.stars_are_gold else None
+            cells = {QUESTION: question or None, LABEL: label, **shared}
+            yield Row(answer.line, cells | {GOLD: gold} if gold else cells, record, problem)
 
-    def _cell(self, question: str, ticks: Ticks) -> str | None:
+    def _cell(self, question: str, ticks: Ticks | None) -> str | None:
+        if ticks is None:
+            return None
         chosen = ticks.get(question, ())
         if question in self.questions.several:
             return json.dumps(chosen)
@@ -78,6 +79,28 @@ def asked_by_project(
     }
 
 
-def without_question(settings: Settings) -> Settings:
-    """Settings for rows whose question and label are chosen already."""
-    return settings.model_copy(update={"question": None, "label": None})
+def row_settings(settings: Settings) -> Settings:
+    """Settings for rows whose question, label and starred gold are chosen already."""
+    gold = None if wants_stars(settings) else settings.gold
+    return settings.model_copy(update={"question": None, "label": None, "gold": gold})
+
+
+def described(layout: Layout, monitored: Sequence[str]) -> tuple[str, ...]:
+    """What was read from where, naming the export's questions and not the columns made here."""
+    [made] = layout.answers
+    answers = tuple(made._replace(column=name) for name in monitored if name)
+    return replace(layout, answers=answers, question=None).inferred
+
+
+def remarks(
+    answers: Sequence[Answer], questions: Questions, settings: Settings, *, by_input: bool
+) -> Iterator[str]:
+    """What a person should know of how these answers were read."""
+    if by_input:
+        yield MATCHED_BY_INPUT
+    if not (settings.question or settings.label):
+        yield from questions.notes
+    if any(answer.editor for answer in answers):
+        yield "An answer that someone else has edited does not count as its first rater's."
+    if not settings.gold and any(answer.gold for answer in answers):
+        yield f"Some annotations are starred. --gold {STAR} takes them as the right answers."

@@ -8,6 +8,11 @@ from tests.sources.live import real_servers
 from tests.sources.platforms.stored import Stored
 
 
+@pytest.fixture(autouse=True)
+def no_proxy(monkeypatch):
+    monkeypatch.setenv("no_proxy", "*")
+
+
 @pytest.fixture
 def campaign():
     with scratch_store() as database:

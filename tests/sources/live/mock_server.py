@@ -86,7 +86,8 @@ def serving(mock):
             self.end_headers()
             self.wfile.write(content)
 
-        do_POST = do_GET
+        def do_POST(self):
+            self.do_GET()
 
         def log_message(self, *arguments):
             pass

@@ -55,11 +55,11 @@ def test_a_save_that_shows_up_after_a_later_one_is_not_missed(server, follow):
     assert (BO, "2", "no") in stored.run().answers
 
 
-def test_a_task_deleted_while_another_is_added_is_found_by_a_thorough_run(server, follow):
+def test_a_task_deleted_while_another_is_added_is_noticed(server, follow):
     stored = follow()
     del server.tasks[3]
     server.rate(8, 1, "no")
-    assert [item for _, item, _ in stored.run(thorough=True).answers] == list("1245678")
+    assert [item for _, item, _ in stored.run().answers] == list("1245678")
 
 
 def test_a_deleted_user_and_a_leads_edit_leave_the_answers_as_first_seen(server, follow):

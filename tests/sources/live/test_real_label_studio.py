@@ -6,21 +6,25 @@ import httpx
 import pytest
 
 from tests.sources.live.real_servers import LEAD, LEGACY_TOKEN
-from tests.sources.platforms.samples import choices, write
+from tests.sources.platforms.samples import choices
 
 CONFIG = """<View><Text name="text" value="$text"/>
-<Choices name="q" toName="text"><Choice value="yes"/><Choice value="no"/></Choices></View>"""
+<Choices name="q" toName="text"><Choice value="yes"/><Choice value="no"/></Choices>
+<Choices name="tags" toName="text" choice="multiple"><Choice value="x"/><Choice value="y"/></Choices>
+<Rating name="stars" toName="text"/><TextArea name="why" toName="text"/>
+<Labels name="names" toName="text"><Label value="person"/></Labels></View>"""
 ANN = "ann@example.org"
 
 
 @pytest.fixture(scope="module")
 def api(label_studio):
     headers = {"Authorization": f"Token {LEGACY_TOKEN}"}
-    with httpx.Client(base_url=f"{label_studio}/api/", headers=headers, timeout=120) as client:
+    address = f"{label_studio}/api/"
+    with httpx.Client(base_url=address, headers=headers, timeout=120, trust_env=False) as client:
 
         def call(method, path, **body):
             response = client.request(method, path, json=body or None).raise_for_status()
-            return response.content and response.json()
+            return response.content if "/export" in path else response.content and response.json()
 
         yield call
 
@@ -94,13 +98,66 @@ def test_creating_editing_skipping_and_deleting_all_reach_the_store(
     assert stored.ledger.ratings == 2
 
 
-@pytest.mark.parametrize("kind", ["JSON", "JSON_MIN"])
-def test_the_servers_own_exports_are_read(api, ann, campaign, tmp_path, kind):
-    project = Project(api, "ab")
-    project.rate("a", "yes")
-    project.rate("a", "no", completed_by=ann)
+def entry(control, kind, **value):
+    return {"from_name": control, "to_name": "text", "type": kind, "value": value}
+
+
+def exported(api, project, kind, folder):
+    path = folder / f"export.{'csv' if kind == 'CSV' else 'json'}"
     query = f"exportType={kind}&download_all_tasks=true"
-    path = write(tmp_path / "export.json", api("GET", f"projects/{project.id}/export?{query}"))
-    stored = campaign(path, item="data.text").run()
-    assert stored.answers == [("1", "a", "yes"), (str(ann), "a", "no")]
-    assert stored.ledger.rejected == 0
+    path.write_bytes(api("GET", f"projects/{project.id}/export?{query}"))
+    return path
+
+
+@pytest.fixture(scope="module")
+def varied(api, ann):
+    """Every kind of control, a skip, a draft and a task that nobody has reached."""
+    project = Project(api, "abcde")
+    lead = {}
+    for name, rater, label, tags, stars in [
+        ("a", lead, "yes", ["x", "y"], 4),
+        ("a", {"completed_by": ann}, "no", ["x"], 5),
+        ("b", lead, "no", [], 4),
+        ("b", {"completed_by": ann}, "no", ["y"], 4),
+    ]:
+        result = [
+            *project.result(label),
+            *([entry("tags", "choices", choices=tags)] if tags else []),
+            entry("stars", "rating", rating=stars),
+            entry("why", "textarea", text=[f"{name} is {label} and has {tags}"]),
+            entry("names", "labels", start=0, end=1, text=name, labels=["person"]),
+        ]
+        api("POST", f"tasks/{project.tasks[name]}/annotations/", result=result, **rater)
+    project.rate("c", was_cancelled=True)
+    api("POST", f"tasks/{project.tasks['d']}/drafts", result=project.result("yes"))
+    return project
+
+
+@pytest.mark.parametrize("kind", ["API", "JSON", "JSON_MIN", "CSV"])
+def test_the_api_and_every_export_tell_the_same(
+    label_studio, api, varied, campaign, tmp_path, monkeypatch, kind
+):
+    monkeypatch.setenv("MONITOR_LABEL_STUDIO_TOKEN", LEGACY_TOKEN)
+    server = {"label_studio": label_studio, "projects": varied.id}
+    stored = campaign(server if kind == "API" else exported(api, varied, kind, tmp_path)).run()
+    assert (stored.failures, stored.ledger.rejected) == ("", 0)
+    assert (stored.ledger.raters, stored.ledger.items) == (2, 2)
+    assert stored.labels == {
+        ("q", "yes"): 1,
+        ("q", "no"): 3,
+        ("tags: x", "present"): 2,
+        ("tags: x", "absent"): 2,
+        ("tags: y", "present"): 2,
+        ("tags: y", "absent"): 2,
+        ("stars", "4"): 3,
+        ("stars", "5"): 1,
+    }
+
+
+@pytest.mark.parametrize("kind", ["JSON", "JSON_MIN", "CSV"])
+def test_a_project_of_spans_is_refused(api, campaign, tmp_path, kind):
+    project = Project(api, "ab")
+    for name, task in project.tasks.items():
+        span = entry("names", "labels", start=0, end=1, text=name, labels=["person"])
+        api("POST", f"tasks/{task}/annotations/", result=[span])
+    assert "spans or boxes" in campaign(exported(api, project, kind, tmp_path)).run().failures

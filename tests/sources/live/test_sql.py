@@ -6,8 +6,10 @@ import pytest
 import sqlalchemy as sa
 
 from monitor import pipeline
+from monitor.errors import MonitorError
 from monitor.sources import live
 from monitor.sources.live import sql_scan
+from monitor.sources.live.sql_database import engine_for
 
 URL = "MONITOR_SQL_URL"
 FOLLOWED = {"sql": "SELECT * FROM ratings", "id": "id", "changed": "updated_at"}
@@ -211,11 +213,16 @@ def test_no_password_reaches_a_delivery_or_a_failure(app, postgres, campaign, mo
         ("mysql+pymysql://user:s3cret@host.invalid/db", "driver pymysql"),
     ],
 )
-def test_a_bad_url_is_explained_and_never_shown(campaign, monkeypatch, url, reason):
-    monkeypatch.setenv(URL, url)
-    failures = campaign(FOLLOWED).run().failures
-    assert reason in failures
-    assert "s3cret" not in failures
+def test_a_bad_url_is_explained_and_never_shown(url, reason):
+    with pytest.raises(MonitorError, match=reason) as refusal:
+        engine_for(url, URL)
+    assert "s3cret" not in str(refusal.value)
+
+
+@on_postgres
+def test_a_url_as_hosting_services_write_it_is_understood(app, postgres, campaign, monkeypatch):
+    monkeypatch.setenv(URL, postgres.replace("postgresql+psycopg", "postgres"))
+    assert campaign(FOLLOWED).run().ledger.ratings == 10
 
 
 def test_a_missing_sqlite_file_is_not_created(campaign, monkeypatch, tmp_path):

@@ -1,0 +1,84 @@
+"""Label Studio's JSON-MIN and CSV: a record per annotation, inputs and answers side by side."""
+
+import json
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+
+from monitor.sources.platforms.answers import Answer, Platform, Record, labels, text
+from monitor.sources.platforms.items import name_inputs
+from monitor.sources.platforms.label_studio import LABEL_STUDIO, is_region, read_value, shown, user
+from monitor.sources.table import name_key
+
+_MARKERS = ("id", "annotator", "annotation_id", "lead_time")
+_BOOKKEEPING = {
+    name_key(name): name for name in (*_MARKERS, "created_at", "updated_at", "agreement", "history")
+}
+
+
+def _from_json(record: Record) -> Iterator[Answer]:
+    """The task's data comes first, then its id, then the answers."""
+    names = list(record)
+    inputs = {name: record[name] for name in names[: names.index("id")]}
+    return _answers(record, inputs)
+
+
+def _from_row(row: Record) -> Iterator[Answer]:
+    """Columns are in alphabetical order, so nothing tells the task's data from the answers."""
+    return _answers(
+        {_BOOKKEEPING.get(name_key(name), name): _parsed(row[name]) for name in row}, {}
+    )
+
+
+def _answers(record: Record, inputs: Record) -> Iterator[Answer]:
+    if text(record["annotation_id"]) is None:
+        return  # a task that nobody has annotated
+    ticks: dict[str, tuple[str, ...]] = {}
+    regions = False
+    for name, value in shown(record).items():
+        if name in inputs or name_key(name) in _BOOKKEEPING or value is None:
+            continue
+        control = value[0] if isinstance(value, list) and value else value
+        if not isinstance(control, dict | list):
+            ticks[text(name) or ""] = labels(value)
+        elif isinstance(control, dict) and is_region(control):
+            regions = True
+        elif isinstance(control, dict) and (chosen := read_value(control)) is not None:
+            ticks[text(name) or ""] = chosen
+    yield Answer(
+        item=text(record["id"]),
+        rater=user(record["annotator"]),
+        ticks=ticks,
+        fields=(record, {"data": record}),
+        inputs=shown(inputs),
+        id=text(record["annotation_id"]),
+        time=text(record.get("created_at")),
+        revised=text(record.get("updated_at")),
+        duration=text(record.get("lead_time")),
+        regions=regions,
+    )
+
+
+def _parsed(cell: object) -> object:
+    """Anything but a lone choice stands in its cell as JSON."""
+    if isinstance(cell, str) and cell.startswith(("[{", '["', '{"')):
+        with suppress(ValueError):
+            return json.loads(cell)
+    return cell
+
+
+LABEL_STUDIO_MIN = Platform(
+    replace(LABEL_STUDIO.format, name="Label Studio JSON-MIN", rater="annotator"),
+    lambda record: record.keys() >= {*_MARKERS},
+    _from_json,
+    marks="most inputs",  # not those after an `id` of the task's own
+    settle=name_inputs,
+)
+
+LABEL_STUDIO_CSV = Platform(
+    replace(LABEL_STUDIO_MIN.format, name="Label Studio CSV"),
+    lambda row: {*map(name_key, row)} >= {*map(name_key, _MARKERS)},
+    _from_row,
+    marks="nothing",
+    settle=name_inputs,
+)
