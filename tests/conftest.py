@@ -44,9 +44,10 @@ class Outcome:
 
 
 @pytest.fixture
-def cli(tmp_path, monkeypatch):
+def cli(tmp_path, monkeypatch, no_real_channels):
     """Run `monitor ARGS...` in this process, in an empty folder."""
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("MONITOR_TRACEBACK", "1")  # so that a crash never passes for a refusal
 
     def run(*arguments):
         monkeypatch.setattr(sys, "argv", ["monitor", *map(str, arguments)])

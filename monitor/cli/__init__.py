@@ -1,12 +1,14 @@
 """Arguments and printing. Commands import what they need when they run, so `--help` is quick."""
 
+import atexit
+import gc
+import os
 import sys
-from typing import NoReturn
 
 import typer
 
 from monitor.cli import audit, look, loop, operate, pages, start
-from monitor.errors import MonitorError
+from monitor.errors import MonitorError, plainly
 
 app = typer.Typer(
     help="Hear early, and rarely in vain, that a rater has parted from the others.",
@@ -20,14 +22,13 @@ for commands in (start, look, operate, pages, loop, audit):
 
 
 def main() -> None:
+    # Imports make many lasting objects, and searching them for cycles takes a tenth of a short run.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     try:
         app(prog_name="monitor")
-    except MonitorError as error:
-        _fail(str(error))
-    except OSError as error:
-        _fail(f"{error.filename}: {error.strerror}." if error.filename else str(error))
-
-
-def _fail(message: str) -> NoReturn:
-    print(message, file=sys.stderr)
-    sys.exit(2)
+    except Exception as error:
+        if os.environ.get("MONITOR_TRACEBACK") and not isinstance(error, MonitorError | OSError):
+            raise
+        print(plainly(error), file=sys.stderr)
+        sys.exit(2)

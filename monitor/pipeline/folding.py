@@ -10,8 +10,9 @@ from monitor import rules
 from monitor.pipeline.assembly import Assembler, Stretch
 from monitor.pipeline.questions import Question
 from monitor.ratings import Ints, Ratings
-from monitor.store.answers import mark_superseded
+from monitor.store.answers import flip_superseded
 from monitor.store.checkpoints import (
+    OWED,
     Checkpoint,
     discard_checkpoints,
     latest_checkpoint,
@@ -24,7 +25,6 @@ LAG = 1_000
 SPREAD = 8
 # A changed answer further back than this is judged anew by the next thorough run, not by this one.
 MOST_REFOLDED = 200_000
-OWED = "refold owed from"
 
 
 @dataclass(frozen=True)
@@ -50,11 +50,10 @@ class Fold:
         database = self.assembler.database
         checkpoint = self._latest(until=changed_from)
         stretch = self._load(checkpoint)
-        superseded = stretch.ratings.superseded
-        changed = np.flatnonzero(superseded != stretch.stored["superseded"])
+        changed = np.flatnonzero(stretch.ratings.superseded != stretch.stored["superseded"])
         if not len(changed):
             return checkpoint, stretch
-        mark_superseded(database, stretch.stored["row"][changed], superseded[changed])
+        flip_superseded(database, stretch.stored["row"][changed])
 
         first_change = int(stretch.stored["moment"][changed[0]])
         if checkpoint is None or first_change >= checkpoint.moment:

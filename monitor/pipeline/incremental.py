@@ -4,26 +4,22 @@ import hashlib
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import partial
+from typing import TYPE_CHECKING
 
 from monitor import __version__, sources
-from monitor.campaign import Overview
 from monitor.config import Settings
 from monitor.config.columns import Columns
 from monitor.errors import MonitorError
-from monitor.pipeline.accounts import account
-from monitor.pipeline.assembly import Assembler
-from monitor.pipeline.folding import OWED, Fold
-from monitor.pipeline.questions import survey
-from monitor.pipeline.side_tables import SideTables
-from monitor.scales import label_key
 from monitor.staging import Intake, Reading
-from monitor.store.answers import last_answer_time
+from monitor.store.checkpoints import OWED
 from monitor.store.database import Database
 from monitor.store.memos import recall, remember
 from monitor.store.merge import Change, merge_staged
 from monitor.store.sources import current_mapping, read_positions, stored_records, switch_mapping
 
-NEVER = 2**62
+if TYPE_CHECKING:
+    from monitor.campaign import Overview
+
 _JUDGED_BY = {"rules", "false_alarm_budget", "groups", "window", "anchor_pattern", "gold_rater"}
 _MEANING = _JUDGED_BY | {"present", "absent", "scale", *Columns.model_fields}
 
@@ -33,7 +29,7 @@ class Progress:
     new_ratings: int = 0
     new_rejected: int = 0
     new_labels: tuple[str, ...] = ()  # first seen now, and counted as absent
-    overview: Overview | None = None  # None when neither ratings nor settings changed
+    overview: "Overview | None" = None  # None when neither ratings nor settings changed
 
 
 def collect(database: Database, settings: Settings, *, thorough: bool) -> Intake:
@@ -78,40 +74,25 @@ def advance(database: Database, intake: Intake, settings: Settings, *, thorough:
     )
 
 
-def overview(database: Database, settings: Settings) -> Overview:
+def overview(database: Database, settings: Settings) -> "Overview":
     return _judge(database, settings, {}, None)
 
 
 def _judge(
     database: Database, settings: Settings, changes: Mapping[int, int], owed: int | None
-) -> Overview:
-    found = survey(database, settings)
-    assembler = Assembler(database, settings, SideTables.read(database, settings))
-    assessments = []
-    for question in found.questions:
-        moments = [changes.get(term, NEVER) for term in question.counted.questions]
-        fold = Fold(assembler, question, len(found.questions), _digest(settings))
-        assessments.append(fold.judge(changed_from=min(*moments, NEVER if owed is None else owed)))
-    found = survey(database, settings)  # judging has marked the newly superseded answers
-    tallies = tuple(map(assembler.tally, found.questions))
-    standing = sum(int(tally.counts.sum()) for tally in tallies)
-    return Overview(
-        settings,
-        tallies,
-        *account(database, found, standing=standing),
-        last_rating=last_answer_time(database),
-        findings=tuple(finding for each in assessments for finding in each.findings),
-        verdicts=tuple(verdict for each in assessments for verdict in each.verdicts),
-    )
+) -> "Overview":
+    from monitor.pipeline.overviews import take_overview
+
+    return take_overview(database, settings, _digest(settings), changes, owed)
 
 
-def _presumed_absent(now: Overview) -> dict[str, str]:
+def _presumed_absent(now: "Overview") -> dict[str, str]:
     """The labels that count as absent only because `present` does not list them."""
     if not now.settings.present or now.settings.absent or now.settings.scale:
         return {}
     scales = [tally.codebook.scale for tally in now.tallies]
     return {
-        label_key(label): label
+        label.casefold(): label
         for scale in scales
         for label, is_present in zip(scale.labels, scale.present or (), strict=False)
         if not is_present

@@ -13,7 +13,8 @@ from monitor.config import Settings
 from monitor.pipeline.spellings import UNKNOWN, Spellings
 from monitor.ratings import Bools, Ints, Scale
 from monitor.scales import infer_scale, label_key, name_key
-from monitor.store.answers import OPTIONAL_COLUMNS, Columns, Selection, read_terms, take_census
+from monitor.store.answers import Columns, Selection, read_terms, take_census
+from monitor.store.census import OPTIONAL_COLUMNS
 from monitor.store.database import Database
 
 BLANK = 0

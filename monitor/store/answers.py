@@ -9,13 +9,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from monitor.campaign import Rejection
-from monitor.ratings import Bools, Ints
+from monitor.ratings import Ints
+from monitor.store import census
 from monitor.store.database import Database
 from monitor.store.sources import current_mapping
 
 Columns = dict[str, NDArray[Any]]
-
-OPTIONAL_COLUMNS = ("time", "duration", "clip_length", "anchor")
 
 _FETCHED_AS = {
     "duration": "coalesce(duration, 'nan'::FLOAT)",
@@ -54,15 +53,9 @@ def read_terms(database: Database) -> list[str]:
 
 
 def take_census(database: Database, until: datetime | None = None) -> Columns:
-    """A row for each combination of terms: its answers, and how many fill each optional column."""
-    return _fetch(
-        database,
-        f"""
-        SELECT question, rater, task_type, label, gold, superseded, count(*) AS answers,
-               {", ".join(f"count({name}) AS {name}" for name in OPTIONAL_COLUMNS)}
-        FROM answers WHERE {_before(until)} GROUP BY ALL
-        """,
-    )
+    if until is None:
+        return _fetch(database, "FROM census WHERE answers > 0")
+    return _fetch(database, census.counting(f"(FROM answers WHERE {_before(until)})"))
 
 
 def fetch_answers(
@@ -89,18 +82,25 @@ def fetch_answers(
     )
 
 
-def mark_superseded(database: Database, rows: Ints, superseded: Bools) -> None:
-    database.register("marks", {"row": rows, "mark": superseded})
-    database.execute("UPDATE answers SET superseded = mark FROM marks WHERE answers.rowid = row")
-    database.unregister("marks")
+def flip_superseded(database: Database, rows: Ints) -> None:
+    database.register("rows_to_flip", {"row": rows})
+    chosen = "rowid IN (FROM rows_to_flip)"
+    database.execute(f"CREATE OR REPLACE TEMP TABLE flipped AS FROM answers WHERE {chosen}")
+    database.execute(f"UPDATE answers SET superseded = NOT superseded WHERE {chosen}")
+    database.unregister("rows_to_flip")
+    after = "(SELECT * REPLACE (NOT superseded AS superseded) FROM flipped)"
+    census.adjust(database, added=after, removed="flipped")
 
 
 def count_items(database: Database, selections: Sequence[Selection]) -> int:
-    [(known,)] = database.execute("SELECT count(*) FROM items").fetchall()
-    [(rated,)] = database.execute(
-        f"SELECT bit_count(bitstring_agg(item, 0, {known})) FROM answers WHERE {_any(selections)}"
-    ).fetchall()
-    return int(rated or 0)
+    """Every item came with an answer, so it is quicker to count those left with none."""
+    [(rated,)] = database.execute(f"""
+        SELECT (SELECT count(*) FROM items) - count(*)
+        FROM (SELECT item FROM answers WHERE NOT ({_any(selections)})
+              UNION SELECT item FROM withdrawn)
+        ANTI JOIN (FROM answers WHERE {_any(selections)}) USING (item)
+    """).fetchall()
+    return int(rated)
 
 
 def last_answer_time(database: Database) -> datetime | None:

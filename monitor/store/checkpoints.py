@@ -5,6 +5,8 @@ from dataclasses import dataclass
 
 from monitor.store.database import Database
 
+OWED = "refold owed from"  # the memo that names a moment from which the checkpoints are outdated
+
 
 @dataclass(frozen=True)
 class Checkpoint:

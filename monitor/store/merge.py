@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from monitor.staging import Delivery
+from monitor.store import census
 from monitor.store.coding import code_staged
 from monitor.store.database import Database
 from monitor.store.sources import record_deliveries
@@ -34,12 +35,14 @@ def merge_staged(database: Database, deliveries: Sequence[Delivery]) -> Change:
     if len(deliveries) == 1 and not database.execute("FROM answers LIMIT 1").fetchone():
         # The usual one-off check: there is nothing that these rows could repeat or correct.
         database.execute("INSERT INTO answers FROM coded; DROP TABLE staged")
+        census.recount(database)
         return _change(database, added="answers", touched="answers")
     database.execute(f"CREATE OR REPLACE TEMP TABLE incoming AS SELECT *, {_SCOPE} FROM coded")
     database.execute("DROP TABLE staged")
     _withdraw_outdated(database)
     _drop_known(database)
     database.execute("INSERT INTO answers SELECT * EXCLUDE scope FROM incoming")
+    census.adjust(database, added="incoming", removed="outdated")
     # Withdrawing an answer can bring an earlier one on its item back into force.
     touched = """(
         SELECT question, moment FROM incoming UNION ALL SELECT question, moment FROM outdated

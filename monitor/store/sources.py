@@ -4,6 +4,7 @@ import json
 from collections.abc import Sequence
 
 from monitor.staging import Delivery, Position
+from monitor.store.census import recount
 from monitor.store.database import Database
 from monitor.store.memos import recall, remember
 
@@ -40,6 +41,7 @@ def switch_mapping(database: Database, mapping: str) -> None:
         f"INSERT INTO answers SELECT * EXCLUDE reason FROM withdrawn WHERE {restorable}", [mapping]
     )
     database.execute(f"DELETE FROM withdrawn WHERE {restorable}", [mapping])
+    recount(database)
     remember(database, "mapping", mapping)
 
 

@@ -37,6 +37,13 @@ CREATE TABLE answers (
     superseded BOOLEAN
 );
 
+-- How many answers have each combination of terms, and how many of them fill each column.
+CREATE TABLE census (
+    question INTEGER, rater INTEGER, task_type INTEGER, label INTEGER, gold INTEGER,
+    superseded BOOLEAN,
+    answers BIGINT, time BIGINT, duration BIGINT, clip_length BIGINT, anchor BIGINT
+);
+
 -- Answers that were corrected or deleted at their source, or read under another mapping.
 CREATE TABLE withdrawn AS SELECT *, NULL::VARCHAR AS reason FROM answers;
 
