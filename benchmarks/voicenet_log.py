@@ -1,6 +1,6 @@
 """Write a simulated log in VoiceNet's format: python -m benchmarks.voicenet_log N FILE"""
 
-import sys
+import argparse
 from pathlib import Path
 
 import duckdb
@@ -64,4 +64,9 @@ def _block(random: np.random.Generator, first: int, size: int, offsets: np.ndarr
 
 
 if __name__ == "__main__":
-    write_log(Path(sys.argv[2]), int(sys.argv[1]))
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("ratings", type=int)
+    parser.add_argument("path", type=Path)
+    for option in ("--raters", "--seed", "--start"):
+        parser.add_argument(option, type=int, default=argparse.SUPPRESS)
+    write_log(**vars(parser.parse_args()))
