@@ -56,13 +56,13 @@ def _origins(files: Files) -> list[int]:
     seen: dict[tuple[str | None, ...], dict[int, Answer]] = defaultdict(dict)
     origins: list[int] = []
     for index, file in enumerate(files):
-        stamped = {(a.item, a.rater, a.time, a.revised): a for a in file if a.time}
+        stamped = {(a.item, a.rater, a.time): a for a in file if a.time}
         copied: Counter[int] = Counter()
         contradicted = set()
         for stamp, answer in stamped.items():
             for earlier, twin in seen[stamp].items():
                 copied[earlier] += 1
-                if twin.ticks != answer.ticks:
+                if twin.revised == answer.revised and twin.ticks != answer.ticks:
                     contradicted.add(earlier)
         origin = next(
             (

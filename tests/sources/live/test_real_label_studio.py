@@ -10,7 +10,8 @@ from tests.sources.platforms.samples import choices
 
 CONFIG = """<View><Text name="text" value="$text"/>
 <Choices name="q" toName="text"><Choice value="yes"/><Choice value="no"/></Choices>
-<Choices name="tags" toName="text" choice="multiple"><Choice value="x"/><Choice value="y"/></Choices>
+<Choices name="tags" toName="text" choice="multiple">
+<Choice value="x"/><Choice value="y"/></Choices>
 <Rating name="stars" toName="text"/><TextArea name="why" toName="text"/>
 <Labels name="names" toName="text"><Label value="person"/></Labels></View>"""
 ANN = "ann@example.org"

@@ -1,5 +1,6 @@
 """Made-up exports in each platform's shape, written from one neutral list of answers."""
 
+import csv
 import json
 from collections import defaultdict
 from typing import NamedTuple
@@ -13,8 +14,21 @@ class Said(NamedTuple):
 
 def write(path, records):
     path.parent.mkdir(parents=True, exist_ok=True)
+    if path.suffix == ".csv":
+        return _write_table(path, records)
     lines = "".join(json.dumps(record) + "\n" for record in records)
     path.write_text(lines if path.suffix == ".jsonl" else json.dumps(records))
+    return path
+
+
+def _write_table(path, records):
+    with path.open("w", encoding="utf-8", errors="replace", newline="") as file:
+        writer = csv.DictWriter(file, sorted({name for record in records for name in record}))
+        writer.writeheader()
+        writer.writerows(
+            {name: json.dumps(v) if isinstance(v, list | dict) else v for name, v in each.items()}
+            for each in records
+        )
     return path
 
 
@@ -75,6 +89,10 @@ def label_studio_min(answers):
         for number, said in enumerate(answers, start=1)
     ]
     return {"export.json": records}
+
+
+def label_studio_csv(answers):
+    return {"export.csv": label_studio_min(answers)["export.json"]}
 
 
 def prodigy(answers):
@@ -148,6 +166,7 @@ def potato(answers):
 WRITERS = {
     "Label Studio": label_studio,
     "Label Studio JSON-MIN": label_studio_min,
+    "Label Studio CSV": label_studio_csv,
     "Prodigy": prodigy,
     "Argilla": argilla,
     "doccano": doccano,

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from monitor import pipeline
 from monitor.config import load_settings
+from monitor.ratings import NO_GOLD
 from monitor.store.database import transaction
 
 
@@ -48,6 +49,11 @@ class Stored:
     def answers(self):
         """Rater, item and label, for a campaign with one question."""
         return sorted(rating[1:] for rating in self.ratings)
+
+    @property
+    def golds(self):
+        [question] = self.campaign.questions
+        return [question.codebook.scale.labels[gold] for gold in question.gold if gold != NO_GOLD]
 
     @property
     def raters(self):
