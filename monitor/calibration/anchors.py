@@ -8,7 +8,7 @@ from typing import Literal
 
 import numpy as np
 
-from monitor.calibration.gate import MIN_ITEMS
+from monitor.calibration.checks import MIN_ITEMS
 from monitor.calibration.panel import Yardstick, combined, share_alike
 from monitor.ratings import NO_GOLD, Ints, Ratings
 from monitor.stats.intervals import Z95
@@ -38,12 +38,14 @@ def anchors_needed(ratings: Ratings, gaps: Sequence[float]) -> dict[float, int]:
     answer = Yardstick.of(pilot.codebook.scale).classes[pilot.label]
     alike = share_alike(pilot.item, answer, np.ones(len(pilot), dtype=bool))
     alike = alike[~np.isnan(alike)]
-    noise = min((1 - alike.mean()) / 2, 0.25) if len(alike) >= MIN_ITEMS else 0.25
+    usual = min(1 - alike.mean(), 0.5) if len(alike) >= MIN_ITEMS else 0.5
     colleagues = max(len(pilot.codebook.raters) - 1, 1)
     z = Z95 + NormalDist().inv_cdf(POWER)
 
     def needed(gap: float) -> int:
-        variance = min(noise + gap * (1 - gap), 0.25) + noise / colleagues
+        # A moved threshold and the usual noise fall on the same borderline items, so they add up
+        # to less than their sum. Averaging over colleagues removes part of their share.
+        variance = math.hypot(usual, gap) - gap**2 - usual / 2 * (1 - 1 / colleagues)
         return max(math.ceil(z**2 * variance / gap**2), MIN_ITEMS)
 
     return {gap: needed(gap) for gap in gaps}
@@ -117,7 +119,7 @@ def _representatives(item: Ints, agreeing: Ints) -> Ints:
 
 
 def _balanced(task_type: Ints, answer: Ints, count: int) -> list[int]:
-    """Pick entries one at a time, each from the stratum whose type and answer are least represented.
+    """Pick one at a time, from the stratum whose task type and answer are least represented.
 
     Within a stratum the last entry goes first.
     """

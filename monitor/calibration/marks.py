@@ -40,7 +40,7 @@ def measure_gaps(judged: Ratings, difference: Floats, among: int = 1) -> tuple[I
     # One unseen disagreement keeps a run of matching answers from looking certain.
     spread = _by_rater(judged, (difference - gap[judged.rater]) ** 2)[1] + 1
     reach = _z(among) * np.sqrt(ratio(spread, n * np.maximum(n - 1, 1)))
-    return n, Estimates.rounded(gap, gap - reach, gap + reach)
+    return n, Estimates.rounded(*np.clip([gap, gap - reach, gap + reach], -1, 1))
 
 
 def measure_accuracies(judged: Ratings, yardstick: Yardstick) -> tuple[Ints, Estimates]:

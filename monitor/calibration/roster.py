@@ -27,9 +27,9 @@ class Roster:
     def raters(self) -> list[Readiness]:
         """Each rater as they stand on their worst question, worst first."""
         worst: dict[str, Readiness] = {}
-        for each in sorted(self.results, key=_urgency):
+        for each in sorted(self.results, key=lambda each: (_rank(each), -each.more)):
             worst.setdefault(each.rater, each)
-        return list(worst.values())
+        return sorted(worst.values(), key=lambda each: (_rank(each), -each.items, each.rater))
 
     @property
     def all_pass(self) -> bool:
@@ -72,5 +72,5 @@ def judge_roster(
     )
 
 
-def _urgency(each: Readiness) -> tuple[int, int, str]:
-    return WORST_FIRST.index(each.verdict), -each.more, each.rater
+def _rank(each: Readiness) -> int:
+    return WORST_FIRST.index(each.verdict)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from monitor.cli.cells import interval, say_left_out, short
+from monitor.cli.cells import TOO_FEW, interval, say_left_out, short
 from monitor.cli.terminal import heading, say, table
 from monitor.figures import Figures
 from monitor.ratings import Codebook
@@ -12,7 +12,7 @@ from monitor.wording import coefficient, counted, percent
 
 FEW_ITEMS = 100
 MAX_TASK_TYPES = 10
-MAX_PAIRS = 8
+MAX_PAIRS = 10
 
 _COEFFICIENTS = {
     "observed": "Raw agreement",
@@ -58,7 +58,7 @@ def _repeats_nominal(name: str, codebook: Codebook) -> bool:
 
 
 def _show_task_types(by_task_type: dict[str, Agreement], codebook: Codebook) -> None:
-    shared = {name: each for name, each in by_task_type.items() if each.items}
+    shared = {name: each for name, each in by_task_type.items() if each.items >= TOO_FEW}
     if len(by_task_type) == 1 or not shared:
         return
     largest = sorted(sorted(shared, key=lambda name: -shared[name].items)[:MAX_TASK_TYPES])
@@ -76,23 +76,25 @@ def _show_task_types(by_task_type: dict[str, Agreement], codebook: Codebook) -> 
             if name in largest
         ],
     )
-    say_left_out(len(largest), len(shared), "task types: the most shared", "agreement")
+    say_left_out(len(largest), len(by_task_type), "task types, the most shared", "agreement")
 
 
 def _show_pairs(title: str, pairs: Pairs, codebook: Codebook) -> None:
     if not len(pairs):
         return
-    # The top of the interval, unlike kappa itself, is not low merely for lack of items.
-    lowest = np.lexsort((-pairs.n, pairs.kappa.high))[:MAX_PAIRS]
-    shown = pairs[np.sort(lowest)]
+    shown = pairs
+    if len(pairs) > MAX_PAIRS:
+        # The top of the interval, unlike kappa itself, is not low merely for lack of items.
+        shown = pairs[np.lexsort((-pairs.n, pairs.kappa.high, pairs.n < TOO_FEW))[:MAX_PAIRS]]
     weighted = codebook.scale.ordinal and len(codebook.scale.labels) > 2
+    width = 12 if weighted else 18
     heading(title if codebook.scale.present is None else f"{title}, present or not")
     table(
         ["rater", "rater", "items", "agree", "Cohen's kappa", *["weighted"] * weighted],
         [
             [
-                short(codebook.raters[shown.a[index]], 14),
-                short(codebook.raters[shown.b[index]], 14),
+                short(codebook.raters[shown.a[index]], width),
+                short(codebook.raters[shown.b[index]], width),
                 f"{shown.n[index]:,}",
                 percent(shown.agreement.value[index]),
                 interval(shown.kappa.at(index)),
@@ -102,4 +104,4 @@ def _show_pairs(title: str, pairs: Pairs, codebook: Codebook) -> None:
         ],
         left=2,
     )
-    say_left_out(len(shown), len(pairs), "pairs: those surest to be low", "pairs")
+    say_left_out(len(shown), len(pairs), "pairs, the surest to be low", "pairs")

@@ -5,6 +5,7 @@ from monitor.stats.intervals import Estimate
 from monitor.wording import coefficient
 
 NAME_WIDTH = 24
+TOO_FEW = 10  # a figure on fewer ratings or items than this is the first to be left out
 
 
 def interval(found: Estimate | None) -> str:
@@ -17,7 +18,8 @@ def interval(found: Estimate | None) -> str:
 def short(name: str, width: int = NAME_WIDTH) -> str:
     """A name on one line. A long one keeps both ends, since ids often differ only at the last."""
     name = " ".join(name.split())
-    return name if len(name) <= width else f"{name[: width // 2]}…{name[1 - width // 2 :]}"
+    tail = max(width // 3, 1)
+    return name if len(name) <= width else f"{name[: width - tail - 1]}…{name[-tail:]}"
 
 
 def say_left_out(shown: int, total: int, which: str, table_name: str) -> None:

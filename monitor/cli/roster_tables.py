@@ -9,7 +9,9 @@ from monitor.cli.terminal import heading, indented, say, table
 from monitor.stats.intervals import Estimate
 from monitor.wording import counted, listed, percent
 
-RATERS_OF_A_VERDICT = 10
+MAX_RATERS = 20
+MAX_REASONS = 8
+OF_EACH_VERDICT = {"hold": 12, "needs more": 5, "pass": 3}  # shown of a larger crowd
 
 
 def show_roster(roster: Roster) -> None:
@@ -25,7 +27,8 @@ def show_roster(roster: Roster) -> None:
     totals, shown = Counter[str](), []
     for each in raters:
         totals[each.verdict] += 1
-        shown += [each] * (totals[each.verdict] <= RATERS_OF_A_VERDICT)
+        if len(raters) <= MAX_RATERS or totals[each.verdict] <= OF_EACH_VERDICT[each.verdict]:
+            shown.append(each)
     say()
     table(["rater", "verdict", "items", "gap, points", "right"], map(_line, shown), left=2)
     if len(shown) < len(raters):
@@ -33,7 +36,7 @@ def show_roster(roster: Roster) -> None:
 
     several_questions = len({each.question for each in roster.results}) > 1
     reasons: dict[str, list[str]] = {}
-    for each in shown:
+    for each in raters:
         if each.verdict != "pass":
             where = f" ({each.question})" if several_questions else ""
             reasons.setdefault(f"{each.verdict.capitalize()}, {each.reason}{where}", []).append(
@@ -43,7 +46,7 @@ def show_roster(roster: Roster) -> None:
         f"{counted(len(raters), 'rater')}: {totals['pass']:,} passed, {totals['hold']:,} held, "
         f"{totals['needs more']:,} undecided"
     )
-    for reason, names in reasons.items():
+    for reason, names in list(reasons.items())[:MAX_REASONS]:
         indented(f"{reason}: {listed(names, 3)}")
     if totals["hold"]:
         say('After coaching, `monitor note "..." --rater NAME` gives a fresh start.', "dim")
@@ -52,7 +55,7 @@ def show_roster(roster: Roster) -> None:
 def _line(each: Readiness) -> list[str]:
     verdict = f"needs {each.more:,} more" if each.more else each.verdict
     return [
-        short(each.rater, 16),
+        short(each.rater, 18),
         verdict,
         f"{each.items:,}",
         _gap(each.gap),
