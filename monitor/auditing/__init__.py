@@ -2,5 +2,6 @@
 
 from monitor.auditing.campaign import audit_campaign, headlines, label_table
 from monitor.auditing.result import Audit
+from monitor.auditing.words import Conclusion
 
-__all__ = ["Audit", "audit_campaign", "headlines", "label_table"]
+__all__ = ["Audit", "Conclusion", "audit_campaign", "headlines", "label_table"]

@@ -1,24 +1,24 @@
-"""Auditing a whole campaign."""
+"""Auditing a whole campaign. Call these while the store is open; their results do not need it."""
 
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from monitor import sources
-from monitor.auditing import labels
-from monitor.auditing.causes import why_no_model
-from monitor.auditing.columns import TASK_TYPE
-from monitor.auditing.conclusions import conclude
-from monitor.auditing.leak import guess_baseline, learn_guess
-from monitor.auditing.question import add_columns, outline
+from monitor.auditing import label_rows
+from monitor.auditing.adjustment import adjust
+from monitor.auditing.causes import RaterModels
+from monitor.auditing.question import audit_question
 from monitor.auditing.result import Audit
-from monitor.auditing.score_file import Table, match_scores
-from monitor.auditing.votes import Votes, count_votes
+from monitor.auditing.score_columns import Table
+from monitor.auditing.score_file import match_scores
+from monitor.auditing.votes import count_votes
+from monitor.auditing.words import Conclusion, conclude
 from monitor.campaign import Campaign
 from monitor.config import Settings
+from monitor.config.analysis import Audit as AuditSettings
 from monitor.errors import MonitorError
 from monitor.ratings import Ratings
-from monitor.stats.rater_model import RaterModel, fit_rater_model
+from monitor.stats.rater_model import RaterModel, fit_by_label, fit_rater_model
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -27,52 +27,56 @@ if TYPE_CHECKING:
 def audit_campaign(
     campaign: Campaign, scores: Path | Table | None = None, *, with_labels: bool = True
 ) -> Audit:
-    """Call it while the store is open; the result no longer needs it.
+    """`scores` is a file of model scores, or its columns as text.
 
-    `scores` is a file of model scores, or its columns as text. The table of labels has a row for
-    every item, so leave it out when nobody will read it.
+    The table of labels has a row for every item, so leave it out when nobody will read it.
     """
-    settings = campaign.settings.audit
     table = sources.read_table(scores) if isinstance(scores, Path) else scores
-    if table is not None and all(each.present is None for each in campaign.questions):
+    rated = _rated(campaign)
+    if table is not None and rated and all(each.present is None for each in rated):
         raise MonitorError("Scores are judged on present or not. Name those labels with --present.")
-    questions, label_tables = [], []
-    for ratings in campaign.questions:
+    questions, labels = [], {}
+    for ratings in rated:
         votes = count_votes(ratings)
-        model = fit_rater_model(ratings)
-        baseline = guess_baseline(votes, settings)
         matched = match_scores(table, votes) if table is not None and votes.has_present else []
-        found = add_columns(outline(votes, baseline, model), votes, baseline, settings, matched)
-        adjusted = _adjust(votes, model)
-        if model and adjusted:
-            found = replace(found, adjustment=labels.summarise(votes, model, adjusted))
-        questions.append(found)
+        models = _models(ratings, fit_rater_model(ratings))
+        adjusted = adjust(votes, models)
+        questions.append(audit_question(votes, campaign.settings.audit, models, adjusted, matched))
         if with_labels:
-            label_tables.append((found.question, labels.tabulate(votes, adjusted)))
-    return Audit(campaign.ledger, campaign.inferred, tuple(questions), tuple(label_tables))
+            labels[ratings.codebook.question] = label_rows.tabulate(votes, adjusted)
+    if table is not None and rated and not any(each.models for each in questions):
+        raise MonitorError("The scores' `question` column names no question with a present label.")
+    return Audit(campaign.ledger, campaign.inferred, tuple(questions), labels)
 
 
 def label_table(campaign: Campaign) -> "pd.DataFrame":
     """`Audit.labels`, without the rest of the audit."""
-    tables = []
-    for ratings in campaign.questions:
+    labels = {}
+    for ratings in _rated(campaign):
         votes = count_votes(ratings)
-        adjusted = _adjust(votes, fit_rater_model(ratings))
-        tables.append((ratings.codebook.question, labels.tabulate(votes, adjusted)))
-    return labels.join(tables)
+        adjusted = adjust(votes, _models(ratings, fit_rater_model(ratings)))
+        labels[ratings.codebook.question] = label_rows.tabulate(votes, adjusted)
+    return label_rows.join(labels)
 
 
-def headlines(ratings: Ratings, settings: Settings, model: RaterModel | None) -> tuple[str, ...]:
+def headlines(ratings: Ratings, settings: Settings, model: RaterModel | None) -> list[Conclusion]:
     """The main conclusions, for a report that has already called `fit_rater_model`."""
-    votes = count_votes(ratings)
+    if not len(ratings.standing):
+        return []
+    votes, models, problems = count_votes(ratings), _models(ratings, model), []
     try:
-        baseline = guess_baseline(votes, settings.audit)
-    except MonitorError:
+        found = audit_question(votes, settings.audit, models)
+    except MonitorError as error:
         # Early on, a declared task type may not have been rated yet. The report must still go out.
-        baseline = learn_guess(TASK_TYPE, votes.task_types, votes)
-    found = conclude(outline(votes, baseline, model))
-    return tuple(f"{each.claim} {each.evidence}" for each in found if each.tone != "unknown")
+        problems.append(Conclusion("warning", "The audit's settings were left out.", str(error)))
+        bare = AuditSettings(min_alpha=settings.audit.min_alpha, derived={})
+        found = audit_question(votes, bare, models)
+    return [each for each in conclude(found) if each.tone != "unknown"] + problems
 
 
-def _adjust(votes: Votes, model: RaterModel | None) -> labels.Adjusted | None:
-    return labels.adjust(votes, model) if model and not why_no_model(votes) else None
+def _rated(campaign: Campaign) -> list[Ratings]:
+    return [each for each in campaign.questions if len(each.standing)]
+
+
+def _models(ratings: Ratings, model: RaterModel | None) -> RaterModels:
+    return {model.rate_of: model} if model else fit_by_label(ratings)

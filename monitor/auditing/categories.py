@@ -9,10 +9,12 @@ from monitor.auditing.votes import Votes
 from monitor.ratings import Categories
 from monitor.stats.prediction import spearman
 
+FEWEST_TO_MASK = 10  # shared items in the category
+
 
 @dataclass(frozen=True)
 class Category(Slice):
-    """Both masks are None for a category with no shared item."""
+    """Both masks are None for a category with too few shared items to judge."""
 
     masked: bool | None  # alpha is under the bar, or undefined because answers never vary
     masked_by_unanimity: bool | None
@@ -24,7 +26,11 @@ class Masks:
     min_alpha: float
     min_unanimity: float | None  # what min_alpha comes to at the whole log's prevalence
     spearman_unanimity_prevalence: float | None
-    categories: tuple[Category, ...]  # lowest alpha first
+    categories: tuple[Category, ...]  # lowest alpha first, and those not judged last
+
+    @property
+    def judged(self) -> list[Category]:
+        return [each for each in self.categories if each.masked is not None]
 
     @property
     def masked(self) -> list[Category]:
@@ -41,7 +47,7 @@ def find_masks(name: str, column: Categories, votes: Votes, min_alpha: float) ->
     bar = _unanimity_at(min_alpha, votes)
     categories = [
         Category(**vars(each), masked=None, masked_by_unanimity=None)
-        if each.unanimity is None or bar is None
+        if each.shared_items < FEWEST_TO_MASK or each.unanimity is None or bar is None
         else Category(
             **vars(each),
             masked=each.alpha is None or each.alpha.value < min_alpha,
@@ -49,7 +55,7 @@ def find_masks(name: str, column: Categories, votes: Votes, min_alpha: float) ->
         )
         for each in slices
     ]
-    categories.sort(key=lambda each: each.alpha.value if each.alpha else np.inf)
+    categories.sort(key=lambda each: (each.masked is None, each.alpha.value if each.alpha else -1))
     figures = np.array([[each.unanimity, each.prevalence] for each in slices], dtype=float)
     return Masks(name, min_alpha, bar, spearman(*figures.T), tuple(categories))
 

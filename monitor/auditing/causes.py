@@ -1,108 +1,74 @@
-"""Threshold or noise: why raters disagree, and whose label the majority is."""
+"""Threshold or noise: why raters disagree."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from math import isnan
 
-import numpy as np
-
 from monitor.auditing.slices import Slice
-from monitor.auditing.votes import TIE, Votes
-from monitor.stats.intervals import Estimate, wilson
+from monitor.auditing.votes import FEWEST_ITEMS, Votes
 from monitor.stats.rater_model import RaterModel, WhatIf, obstacle, what_if
 
-# On fewer, the model's prior would say more than the ratings do.
-FEWEST_SHARED_ITEMS = 30
-MAIN_CAUSE = 1 / 3  # of the disagreement
+# By what each model's rates count: one entry, or one for each unordered label.
+RaterModels = Mapping[str, RaterModel]
+
+_MAIN = 1 / 3  # a main cause would alone produce this much of the disagreement
+_WORTH_ALIGNING = 0.05  # of the disagreement; guessers' rates differ too, but aligning them is vain
 _SIGNIFICANT = 0.01
 
 
 @dataclass(frozen=True)
 class Split:
-    """One set of items' disagreement."""
+    """One set of items' disagreement. The shares overlap, since either cause can split a pair."""
 
     name: str
     threshold_share: float  # how much of it raters with no noise would keep
+    noise_share: float  # how much of it raters with the same thresholds would keep
     alpha: float
-    aligned_alpha: float  # with every rater on the panel's mean thresholds
+    aligned_alpha: float
 
 
 @dataclass(frozen=True)
 class Causes:
     main_causes: tuple[str, ...]  # thresholds, noise, both, or neither where it is too early
-    thresholds_differ: bool  # beyond chance
     overall: Split
     by_task_type: tuple[Split, ...]
 
 
-@dataclass(frozen=True)
-class Rater:
-    rater: str
-    ratings: int
-    severity: Estimate | None
-    consistency: Estimate | None
-    rate: float | None  # on typical items
-    panel_rate: float | None
-    majority_items: int  # with three or more ratings and a majority, this rater's vote included
-    with_majority: Estimate | None
-
-
-def why_no_model(votes: Votes) -> str | None:
+def why_no_split(votes: Votes, models: RaterModels) -> str | None:
     """Why disagreement cannot be split, nor labels adjusted."""
-    too_few = f"it takes {FEWEST_SHARED_ITEMS} items with two or more ratings"
-    return obstacle(votes.ratings) or (
-        too_few if votes.shared.sum() < FEWEST_SHARED_ITEMS else None
-    )
+    if not models:
+        return obstacle(votes.ratings)
+    if (shared := int(votes.shared.sum())) < FEWEST_ITEMS:
+        return f"it takes {FEWEST_ITEMS} items with two or more ratings, and the log has {shared}"
+    return None
+
+
+def thresholds_differ(models: RaterModels) -> bool:
+    """Beyond chance, allowing for the number of models tested."""
+    return any(each.fit.p_equal_cuts * len(models) < _SIGNIFICANT for each in models.values())
 
 
 def find_causes(
-    votes: Votes, model: RaterModel, pooled: Slice, task_types: tuple[Slice, ...]
+    votes: Votes, models: RaterModels, pooled: Slice, task_types: tuple[Slice, ...]
 ) -> Causes | None:
     """None where there is no disagreement to explain."""
-    overall, by_code = what_if(model)
-    if pooled.unanimity == 1 or not (split := _split(pooled, overall)):
+    overall, by_code = what_if(models.values())
+    if not (split := _split(pooled, overall)):
         return None
     names = votes.ratings.codebook.task_types
     within = (_split(each, by_code[names.index(each.name)]) for each in task_types)
-    differ = model.fit.p_equal_cuts < _SIGNIFICANT
     is_main = {
-        "thresholds": differ and split.threshold_share >= MAIN_CAUSE,
-        "noise": 1 - split.threshold_share >= MAIN_CAUSE,
+        "thresholds": thresholds_differ(models)
+        and split.threshold_share >= _MAIN
+        and split.noise_share <= 1 - _WORTH_ALIGNING,
+        "noise": split.noise_share >= _MAIN,
     }
     main_causes = tuple(cause for cause, holds in is_main.items() if holds)
-    return Causes(main_causes, differ, split, tuple(filter(None, within)))
-
-
-def describe_raters(votes: Votes, model: RaterModel | None) -> tuple[Rater, ...]:
-    """Strictest first, or else by name."""
-    ratings, names = votes.ratings, votes.ratings.codebook.raters
-    # Two ratings have a majority only when they agree, which would flatter both raters.
-    majority = np.where(votes.size > 2, votes.majority, TIE)[votes.item_of_rating]
-    counts, judged, agreed = (
-        np.bincount(ratings.rater[rows], minlength=len(names))
-        for rows in (slice(None), majority != TIE, majority == votes.cast)
-    )
-    with_majority = wilson(agreed, judged)
-    traits = {each.rater: each for each in model.raters} if model else {}
-    raters = [
-        Rater(
-            rater=name,
-            ratings=int(counts[code]),
-            severity=traits[name].severity if model else None,
-            consistency=traits[name].consistency if model else None,
-            rate=traits[name].rate if model else None,
-            panel_rate=traits[name].panel_rate if model else None,
-            majority_items=int(judged[code]),
-            with_majority=with_majority.at(code),
-        )
-        for code, name in enumerate(names)
-        if counts[code]
-    ]
-    raters.sort(key=lambda each: (-each.severity.value if each.severity else np.inf, each.rater))
-    return tuple(raters)
+    return Causes(main_causes, split, tuple(filter(None, within)))
 
 
 def _split(items: Slice, found: WhatIf) -> Split | None:
-    if items.alpha is None or isnan(found.shortfall_kept):
+    if items.alpha is None or items.unanimity == 1 or isnan(found.noise_share):
         return None
     alpha = items.alpha.value
-    return Split(items.name, found.threshold_share, alpha, found.aligned(alpha))
+    return Split(items.name, found.threshold_share, found.noise_share, alpha, found.aligned(alpha))

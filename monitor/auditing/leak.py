@@ -13,7 +13,12 @@ from monitor.scales import infer_scale, label_key, name_key
 from monitor.stats.intervals import Estimate
 from monitor.stats.prediction import best_class_by_group, right_out_of_sample, score_guesses
 
+DECLARED, LEARNT = "declared", "learnt out of sample"
+
 _NO_GUESS = -1
+
+# Folds share what they learn from, so a useless column clears its interval too often without this.
+_MARGIN = 0.02
 
 
 @dataclass(frozen=True)
@@ -22,7 +27,7 @@ class Leak:
 
     column: str
     values: int
-    mapping: str  # declared, or learnt out of sample
+    mapping: str  # DECLARED or LEARNT
     balanced_accuracy: Estimate | None
     chance: float | None
     tpr: float | None  # None, like tnr, where no label means present
@@ -34,7 +39,7 @@ class Leak:
     @property
     def beats_chance(self) -> bool:
         found = self.balanced_accuracy
-        return bool(found and self.chance and found.low > self.chance)
+        return bool(found and self.chance and found.low > self.chance + _MARGIN)
 
 
 @dataclass(frozen=True)
@@ -58,7 +63,7 @@ def guess_baseline(votes: Votes, audit: Audit) -> Guess:
     )[column.codes]
     right = np.where(intended == _NO_GUESS, np.nan, intended == votes.majority)
     present = np.where(intended == _NO_GUESS, np.nan, intended == PRESENT)
-    return Guess(_score(name, column, "declared", right, votes), present)
+    return Guess(_score(name, column, DECLARED, right, votes), present)
 
 
 def learn_guess(name: str, column: Categories, votes: Votes) -> Guess:
@@ -68,7 +73,7 @@ def learn_guess(name: str, column: Categories, votes: Votes) -> Guess:
     # Items without a majority took no part in the learning, so the full mapping is fair to them.
     unseen = best_class_by_group(*known)[column.codes] == PRESENT
     present = np.where(votes.decided, np.where(votes.majority == PRESENT, right, 1 - right), unseen)
-    return Guess(_score(name, column, "learnt out of sample", right, votes), present)
+    return Guess(_score(name, column, LEARNT, right, votes), present)
 
 
 def _score(name: str, column: Categories, mapping: str, right: Floats, votes: Votes) -> Leak:

@@ -8,12 +8,10 @@ from monitor.auditing.categories import Masks
 from monitor.auditing.leak import Guess
 from monitor.auditing.score_file import ItemScores
 from monitor.auditing.slices import ALL
-from monitor.auditing.votes import PRESENT, Votes
+from monitor.auditing.votes import FEWEST_ITEMS, PRESENT, Votes
 from monitor.ratings import Categories, Floats, Ints
 from monitor.stats.intervals import Estimate
 from monitor.stats.prediction import above_fitted_threshold, score_counts, spearman
-
-FEWEST_ANSWERS = 30  # for a rater to count towards the spread
 
 
 @dataclass(frozen=True)
@@ -72,7 +70,7 @@ def audit_model(
     spread = [
         each.balanced_accuracy.value
         for each in by_rater
-        if each.balanced_accuracy and each.n >= FEWEST_ANSWERS
+        if each.balanced_accuracy and each.n >= FEWEST_ITEMS
     ]
     return ModelAudit(
         scores.model,
@@ -80,10 +78,14 @@ def audit_model(
         scores.unmatched_rows,
         against_majority(everything)[0],
         within,
-        tuple(sorted(by_rater, key=lambda each: each.name)),
+        tuple(sorted(by_rater, key=_lowest_first)),
         (min(spread), max(spread)) if len(spread) > 1 else None,
         *(_correlations(within[masks.column], masks) if masks else (None, None)),
     )
+
+
+def _lowest_first(result: Result) -> tuple[float, str]:
+    return result.balanced_accuracy.value if result.balanced_accuracy else np.inf, result.name
 
 
 def _guess(scores: ItemScores, votes: Votes, groups: Categories) -> Floats:
@@ -124,7 +126,7 @@ def _correlations(results: tuple[Result, ...], masks: Masks) -> tuple[float | No
     found = {each.name: each.with_category_thresholds for each in results}
     figures = [
         (score.value, each.alpha.value if each.alpha else None, each.unanimity)
-        for each in masks.categories
+        for each in masks.judged
         if (score := found[each.name])
     ]
     accuracy, alpha, unanimity = np.array(figures, dtype=float).reshape(-1, 3).T

@@ -1,21 +1,20 @@
 """A table of model scores, matched to the rated items."""
 
-from collections.abc import Mapping, Sequence
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
+from monitor.auditing.columns import TASK_TYPE
+from monitor.auditing.score_columns import Table, find_column, read_scores, unpivoted
 from monitor.auditing.votes import Votes
 from monitor.errors import MonitorError
-from monitor.ratings import Floats, Ints
-from monitor.scales import name_key
+from monitor.ratings import Categories, Floats, Ints
+from monitor.scales import label_key, name_key
 from monitor.stats.codes import places_by_name
-from monitor.stats.prediction import FOLDS
+from monitor.stats.prediction import deal_folds
 from monitor.wording import listed
-
-Table = Mapping[str, Sequence[str | None]]
-
-_NO_SCORE = {"", "na", "n/a", "nan", "null", "none"}
 
 
 @dataclass(frozen=True)
@@ -29,78 +28,71 @@ class ItemScores:
 
 
 def match_scores(table: Table, votes: Votes) -> list[ItemScores]:
-    """The table has some or all of the item's columns, and a column of numbers for each model."""
-    items, question = votes.ratings.codebook.items, votes.ratings.codebook.question
-    spelt = {name.casefold(): name for name in table}
-    key = {part: spelt[part.casefold()] for part in items.key if part.casefold() in spelt}
+    """The table has some or all of the item's columns. Empty where it is for other questions."""
+    codebook = votes.ratings.codebook
+    items = codebook.items
+    parts = {part: items.column(part, votes.items) for part in items.key}
+    for part, column in parts.items():
+        if not find_column(table, part):
+            table = unpivoted(table, part, column.names)
+    key = {part: name for part in parts if (name := find_column(table, part))}
     if not key:
-        raise MonitorError(f"The scores need the item's columns: {listed(items.key)}.")
-    rows = np.arange(len(table[next(iter(key.values()))]))
-    if question and "question" in spelt and spelt["question"] not in key.values():
-        asked = table[spelt["question"]]
-        rows = np.flatnonzero([name_key(text or "") == name_key(question) for text in asked])
-        if not len(rows):
+        raise MonitorError(
+            f"The scores need the item's columns: {listed(items.key)}. "
+            f"They have {listed(list(table))}."
+        )
+    if (
+        codebook.question
+        and (asked := find_column(table, "question"))
+        and asked not in key.values()
+    ):
+        wanted = name_key(codebook.question)
+        rows = [row for row, cell in enumerate(table[asked]) if name_key(cell or "") == wanted]
+        if not rows:
             return []
+        table = {name: [cells[row] for row in rows] for name, cells in table.items()}
 
-    of_item, of_row = _shared_codes(table, key, rows, votes)
+    of_item, of_row = _shared_codes([(parts[part], table[name]) for part, name in key.items()])
     is_matched = np.isin(of_row, of_item)
     if not is_matched.any():
         raise MonitorError(
-            f"No row of the scores names a rated item. Write {listed(list(key))} as in the log."
+            f"No row of the scores names a rated item. Write {listed(list(key))} as in the log, "
+            f"whose first item is {items.names(votes.items[:1])[0]!r}."
         )
-    # Codes follow the text of the key, so an item's fold owes nothing to either file's order.
-    keys, place = np.unique(of_item, return_inverse=True)
-    fold = (np.random.default_rng(0).permutation(len(keys)) % FOLDS)[place]
-    found = []
-    for model, numbers in _score_columns(table, {*key.values(), *items.columns}).items():
-        given = is_matched & ~np.isnan(numbers[rows])
+    found, folds = [], deal_folds(of_item)
+    for model, numbers in read_scores(table, [*items.columns, TASK_TYPE], codebook.scale).items():
+        scored = ~np.isnan(numbers)
+        rows_given = np.flatnonzero(is_matched & scored)
         by_key = np.full(of_item.max() + 1, np.nan)
-        by_key[of_row[given]] = numbers[rows][given]
-        if len(clashes := rows[given][by_key[of_row[given]] != numbers[rows][given]]):
-            example = " / ".join(table[column][clashes[0]] or "" for column in key.values())
+        by_key[of_row[rows_given]] = numbers[rows_given]
+        if len(clashes := rows_given[by_key[of_row[rows_given]] != numbers[rows_given]]):
+            example = " / ".join(table[name][clashes[0]] or "" for name in key.values())
             raise MonitorError(
                 f"{example!r} has two different scores in {model}.\n"
                 f"Give a row for each {' + '.join(items.key)}, and a column for each model."
             )
-        found.append(ItemScores(model, by_key[of_item], fold, int((~is_matched).sum())))
+        found.append(ItemScores(model, by_key[of_item], folds, int((scored & ~is_matched).sum())))
     return found
 
 
-def _shared_codes(table: Table, key: dict[str, str], rows: Ints, votes: Votes) -> tuple[Ints, Ints]:
-    """One number for each distinct key: of the rated items, and of the table's rows."""
-    joined = np.zeros(len(votes.items) + len(rows), dtype=np.int64)
-    for part, name in key.items():
-        column = votes.ratings.codebook.items.column(part, votes.items)
-        blank, unknown = len(column.names), len(column.names) + 1
-        place = np.append(places_by_name(column.names), blank)
-        code_of = dict(zip([*column.names, None], place.tolist(), strict=True))
-        in_table = np.array([code_of.get(text, unknown) for text in table[name]], dtype=np.int64)
-        joined = joined * (unknown + 1) + np.concatenate([place[column.codes], in_table[rows]])
-        joined = np.unique(joined, return_inverse=True)[1]
-    return joined[: len(votes.items)], joined[len(votes.items) :]
+def _shared_codes(parts: list[tuple[Categories, Sequence[str | None]]]) -> tuple[Ints, Ints]:
+    """One number for each distinct key, in order of its text: of the items, and of the rows."""
+    items, rows = len(parts[0][0].codes), len(parts[0][1])
+    joined = np.zeros(items + rows, dtype=np.int64)
+    for column, cells in parts:
+        size = len(column.names)
+        place = np.append(places_by_name(column.names), [size, size + 1])
+        both = place[np.concatenate([column.codes, _codes_of(cells, column.names)])]
+        joined = np.unique(joined * (size + 2) + both, return_inverse=True)[1]
+    return joined[:items], joined[items:]
 
 
-def _score_columns(table: Table, describe_items: set[str]) -> dict[str, Floats]:
-    """The column named score; else every named column that holds mostly numbers."""
-    others = [name for name in table if name.strip() and name not in describe_items]
-    named = [name for name in others if name.casefold() == "score"]
-    found = {}
-    for name in named or others:
-        texts = [text or "" for text in table[name]]
-        numbers = np.array([_number(text) for text in texts])
-        known = np.isfinite(numbers)
-        odd = [texts[row] for row in np.flatnonzero(~known) if texts[row].lower() not in _NO_SCORE]
-        if odd and (named or len(odd) < known.sum()):
-            raise MonitorError(f"The score {odd[0]!r} in {name} is not a number. Leave it blank.")
-        if known.any() and not odd:
-            found[name] = numbers
-    if not found:
-        raise MonitorError("The scores need a column of numbers that are higher for present.")
-    return found
-
-
-def _number(text: str) -> float:
-    try:
-        return float(text)
-    except ValueError:
-        return np.nan
+def _codes_of(cells: Sequence[str | None], names: Sequence[str]) -> Ints:
+    """-1 for a blank and -2 for a stranger. Another spelling counts if it fits only one name."""
+    code_of: dict[str | None, int] = {None: -1, **{name: at for at, name in enumerate(names)}}
+    if strangers := {cell for cell in cells if cell and cell not in code_of}:
+        keys = list(map(label_key, names))
+        uses = Counter(keys)
+        by_key = {key: code for code, key in enumerate(keys) if uses[key] == 1}
+        code_of |= {cell: by_key.get(label_key(cell), -2) for cell in strangers}
+    return np.array([code_of[cell or None] for cell in cells], dtype=np.int64)

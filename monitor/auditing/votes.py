@@ -11,6 +11,9 @@ from monitor.stats.codes import compact, places_by_name
 TIE = -1
 ABSENT, PRESENT = 0, 1
 
+# A conclusion on fewer items than this would owe more to chance, or to a prior, than to the log.
+FEWEST_ITEMS = 30
+
 
 @dataclass(frozen=True)
 class Votes:
@@ -26,6 +29,7 @@ class Votes:
     item_of_rating: Ints
     size: Ints
     support: Ints  # the votes for the leading class
+    leaders: Ints  # how many classes have that many
     majority: Ints  # the leading class, or TIE
 
     @property
@@ -39,7 +43,7 @@ class Votes:
     @cached_property
     def decided(self) -> Bools:
         """Whether the item has two or more ratings and a majority."""
-        return np.logical_and(self.shared, self.majority != TIE)
+        return np.asarray(self.shared & (self.majority != TIE))
 
     @cached_property
     def cast(self) -> Ints:
@@ -75,9 +79,10 @@ def count_votes(ratings: Ratings) -> Votes:
     leads = count == support[cell_item]
     majority = np.full(len(items), TIE, dtype=np.int32)
     majority[cell_item[leads]] = cell_class[leads]
-    majority[np.bincount(cell_item[leads]) > 1] = TIE
+    leaders = np.bincount(cell_item[leads])
+    majority[leaders > 1] = TIE
     size = np.bincount(item)
-    return Votes(ratings, classes, class_of_label, items, item, size, support, majority)
+    return Votes(ratings, classes, class_of_label, items, item, size, support, leaders, majority)
 
 
 def _classes(scale: Scale) -> tuple[tuple[str, ...], Ints]:

@@ -1,20 +1,14 @@
 """`monitor audit`."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
 from monitor.cli.options import AsJson, Log, takes_log
-
-if TYPE_CHECKING:
-    from monitor.auditing import Audit
-    from monitor.auditing.exhibits import Exhibit
+from monitor.errors import MonitorError
 
 app = typer.Typer()
-
-MOST_ROWS = 10
-_STYLES = {"warning": "bold yellow", "clear": "bold green", "info": "bold", "unknown": "bold dim"}
 
 
 def _option(metavar: str, meaning: str) -> Any:
@@ -49,9 +43,8 @@ def audit(
     """Say how far the labels can be trusted."""
     from monitor import pipeline
     from monitor.auditing import audit_campaign
-    from monitor.calibration.export import write_table
+    from monitor.cli.audit_text import show_audit
     from monitor.cli.terminal import print_json, say
-    from monitor.reports.audit_page import audit_page
 
     flags = {
         "category": category,
@@ -61,62 +54,31 @@ def audit(
     }
     if given := {name: value for name, value in flags.items() if value}:
         log = log.overriding(audit=given)
+    if labels:
+        _check_labels_file(labels, log, scores)
     with log.open() as database:
         campaign = pipeline.read_campaign(database, log.settings, judge=False)
         result = audit_campaign(campaign, scores, with_labels=labels is not None)
 
-    if labels:
-        write_table(result.labels, labels)
     if html:
-        html.write_text(audit_page(result, log.settings), encoding="utf-8")
+        from monitor.reports.audit_page import audit_page
+
+        log.write(html, audit_page(result, log.settings))
+    if labels:
+        from monitor.calibration.export import write_table
+
+        write_table(result.labels, labels)
     if as_json:
         print_json(result.to_dict())
         return
-    _show(result)
-    for path in filter(None, (labels, html)):
-        say(f"Wrote {path}.")
+    show_audit(result)
+    if written := [str(path) for path in (labels, html) if path]:
+        say(f"\nWrote {' and '.join(written)}.")
 
 
-def _show(result: "Audit") -> None:
-    from monitor.auditing.conclusions import conclude
-    from monitor.auditing.exhibits import exhibits
-    from monitor.cli.terminal import heading, say
-    from monitor.wording import counted
+def _check_labels_file(path: Path, log: Log, scores: Path | None) -> None:
+    from monitor.cli.destination import check_destination
 
-    ledger = result.ledger
-    rejected = f"; {counted(ledger.rejected, 'row')} rejected" if ledger.rejected else ""
-    say(
-        f"{counted(ledger.ratings, 'rating')} by {counted(ledger.raters, 'rater')} on "
-        f"{counted(ledger.items, 'item')}{rejected}. Ranges are 95% intervals."
-    )
-    for line in result.inferred:
-        say(line, "dim")
-    for found in result.questions:
-        if len(result.questions) > 1:
-            heading(f"Question: {found.question}")
-        say()
-        for each in conclude(found):
-            say(each.claim, _STYLES[each.tone])
-            say(f"  {each.evidence}")
-        if len(result.questions) == 1:
-            for exhibit in exhibits(found):
-                if not exhibit.is_detail:
-                    _show_table(exhibit)
-    if len(result.questions) > 1:
-        say("\nFor the tables and a dataset-card statement, add --question NAME or --html FILE.")
-    elif ledger.ratings:
-        heading("For the dataset card")
-        say(result.statement)
-
-
-def _show_table(exhibit: "Exhibit") -> None:
-    from monitor.cli.figures import short
-    from monitor.cli.terminal import heading, say, table
-
-    shown = exhibit.ends(MOST_ROWS)
-    headings = shown.headings
-    heading(exhibit.title)
-    say(exhibit.how_to_read, "dim")
-    table(headings, ([short(row.cells[each]) for each in headings] for row in shown.rows))
-    if len(shown.rows) < len(exhibit.rows):
-        say(f"The first and last {MOST_ROWS // 2} of {len(exhibit.rows):,}; --json has all.", "dim")
+    check_destination(path, log.settings, force=True)
+    if scores and scores.resolve() == path.resolve():
+        raise MonitorError(f"{path} holds the scores, and was left as it is.")

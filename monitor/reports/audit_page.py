@@ -1,8 +1,7 @@
 """The page of `monitor audit --html`."""
 
 from monitor.auditing import Audit
-from monitor.auditing.conclusions import conclude
-from monitor.auditing.exhibits import exhibits
+from monitor.auditing.words import conclude, exhibits
 from monitor.config import Settings
 from monitor.reports.rendering import render
 

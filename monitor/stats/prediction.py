@@ -68,6 +68,12 @@ def right_out_of_sample(group: Ints, truth: Ints, groups: int) -> Floats:
     return np.asarray((hits / count)[cell])
 
 
+def deal_folds(key: Ints) -> Ints:
+    """A fold for each entry, the same for equal keys, whatever order the entries are in."""
+    keys, place = np.unique(key, return_inverse=True)
+    return np.asarray((np.random.default_rng(0).permutation(len(keys)) % FOLDS)[place])
+
+
 def above_fitted_threshold(score: Floats, truth: Ints, group: Ints, fold: Ints) -> Bools:
     """Whether each score is above its group's best threshold on the other folds.
 

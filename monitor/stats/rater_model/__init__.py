@@ -10,6 +10,7 @@ It assumes that, within a task type, no rater was dealt stronger items than anot
 Importing this package imports scipy, so do it inside the function that needs it.
 """
 
+from monitor.stats.rater_model.by_label import fit_by_label
 from monitor.stats.rater_model.disagreement import WhatIf, what_if
 from monitor.stats.rater_model.levels import obstacle
 from monitor.stats.rater_model.model import (
@@ -26,6 +27,7 @@ __all__ = [
     "RaterTraits",
     "TaskSeverity",
     "WhatIf",
+    "fit_by_label",
     "fit_rater_model",
     "obstacle",
     "what_if",

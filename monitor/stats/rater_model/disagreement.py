@@ -5,6 +5,7 @@ distance between ranks. The two what-ifs do not add up to the whole, since noise
 thresholds can each be enough to split the same pair of answers.
 """
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -20,42 +21,49 @@ _FINE_STEP = 0.05  # without noise, an answer is a step function of the item's s
 
 @dataclass(frozen=True)
 class WhatIf:
-    """Each figure is NaN where no item is shared."""
+    """The share of the disagreement that each cause would produce alone. NaN with none to share."""
 
-    threshold_share: float  # the disagreement that noise-free raters would keep, of all there is
-    shortfall_kept: float  # 1 - alpha with thresholds aligned, over 1 - alpha as it is
+    threshold_share: float  # raters with these thresholds and no noise
+    noise_share: float  # raters with this noise and the panel's mean thresholds
 
     def aligned(self, alpha: float) -> float:
-        return 1 - (1 - alpha) * self.shortfall_kept
+        return 1 - (1 - alpha) * self.noise_share
 
 
-def what_if(model: RaterModel) -> tuple[WhatIf, dict[int, WhatIf]]:
-    """For all shared items, and for each task type by code."""
+def what_if(models: Iterable[RaterModel]) -> tuple[WhatIf, dict[int, WhatIf]]:
+    """For all shared items, and for each task type by code.
+
+    Give the one model, or one for each unordered label: nominal disagreement is their sum.
+    """
+    sums = np.stack([_scenarios(model) for model in models], axis=-1)
+    by_type = {code: _compare(sums[:, :, code]) for code in range(sums.shape[2])}
+    return _compare(sums.sum(axis=2)), by_type
+
+
+def _scenarios(model: RaterModel) -> Floats:
+    """[kind of sum, as fitted | aligned | noiseless, task type]"""
     design, fitted = model.design, model.fit.curves
     aligned = design.panel_mean(fitted.parameters)
     aligned[:, CONSISTENCY] = fitted.parameters[:, CONSISTENCY]
     # What is unknown of a threshold stays in as blur: shrunken estimates alone are too alike.
     noiseless = fitted.parameters.copy()
     noiseless[:, CONSISTENCY] = np.arcsinh(1 / model.errors.cell_severity.clip(min=1e-9))
-
-    sums = np.stack(
-        [
-            _sums(design, fitted),
-            _sums(design, Curves(aligned, fitted.pivot, fitted.grid)),
-            _sums(design, Curves(noiseless, fitted.pivot, Grid.spaced(_FINE_STEP))),
-        ]
+    scenarios = (
+        fitted,
+        Curves(aligned, fitted.pivot, fitted.grid),
+        Curves(noiseless, fitted.pivot, Grid.spaced(_FINE_STEP)),
     )
-    by_type = {int(code): _compare(sums[:, :, code]) for code in np.unique(design.task_type)}
-    return _compare(sums.sum(axis=2)), by_type
+    return np.stack([_sums(design, curves) for curves in scenarios], axis=1)
 
 
 def _compare(sums: Floats) -> WhatIf:
-    """From sums by [as fitted | aligned | noiseless, kind of sum]."""
-    count, total, squares, distance = sums.T
-    shortfall = ratio(distance, squares - ratio(total**2, count))
+    """From sums by [kind of sum, scenario, model]."""
+    count, total, squares, distance = sums
+    observed, by_chance = distance.sum(axis=1), (squares - ratio(total**2, count)).sum(axis=1)
+    shortfall = ratio(observed, by_chance)
     return WhatIf(
-        threshold_share=float(ratio(distance[2], distance[0]).clip(0, 1)),
-        shortfall_kept=float(ratio(shortfall[1], shortfall[0])),
+        threshold_share=float(ratio(observed[2], observed[0]).clip(0, 1)),
+        noise_share=float(ratio(shortfall[1], shortfall[0]).clip(0, 1)),
     )
 
 

@@ -143,7 +143,7 @@ def _known_from_others(design: Design, parameters: Floats) -> float:
     """Roughly, the share of an item's variance that its other raters' answers reveal."""
     others = design.ratings.sum() / len(design.items) - 1
     sharpness = others * _KEPT_IN_A_LABEL * _signal_to_noise(design, parameters)
-    return sharpness / (1 + sharpness)
+    return float(sharpness / (1 + sharpness))
 
 
 def _signal_to_noise(design: Design, parameters: Floats) -> float:

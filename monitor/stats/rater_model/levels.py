@@ -9,6 +9,8 @@ from monitor.ratings import Ints, Ratings
 # Each level costs every rater a parameter, so a slider's neighbouring values are merged.
 MOST_LEVELS = 11
 
+UNORDERED = "the labels have no order, and none is declared present"
+
 
 @dataclass(frozen=True)
 class Levels:
@@ -30,7 +32,7 @@ def obstacle(ratings: Ratings) -> str | None:
     if kinds < 2:
         return "every answer is the same"
     if kinds > 2 and not scale.ordinal:
-        return "the labels have no order, and none is declared present"
+        return UNORDERED
     return None
 
 

@@ -3,8 +3,10 @@
 import re
 from collections.abc import Iterator
 
-from monitor.auditing.conclusions import column_in_words, with_interval
 from monitor.auditing.question import QuestionAudit
+from monitor.auditing.votes import FEWEST_ITEMS
+from monitor.auditing.words.forms import with_interval
+from monitor.auditing.words.leaks import column_in_words
 from monitor.wording import coefficient, counted, listed, percent
 
 _MARKDOWN = re.compile(r"[\\`*\[\]<>&|~]|(?<![^\W_])_|_(?![^\W_])")
@@ -17,9 +19,10 @@ def state_quality(found: QuestionAudit) -> str:
 
 def _sentences(found: QuestionAudit) -> Iterator[str]:
     pooled, baseline = found.pooled, found.baseline
+    shared = {0: "none", pooled.items: "all"}.get(pooled.shared_items, f"{pooled.shared_items:,}")
     yield (
         f"{counted(len(found.raters), 'rater')} gave {counted(found.ratings, 'rating')} to "
-        f"{counted(pooled.items, 'item')}, {pooled.shared_items:,} of which have two or more."
+        f"{counted(pooled.items, 'item')}, {shared} of which have two or more."
     )
     if pooled.alpha is None:
         yield "Agreement between raters could not be measured."
@@ -28,18 +31,19 @@ def _sentences(found: QuestionAudit) -> Iterator[str]:
         f"Krippendorff's alpha on {found.alpha_on}, with its 95% interval, "
         f"is {with_interval(pooled.alpha)}."
     )
-    if len(within := [each.alpha.value for each in found.task_types if each.alpha]) > 1:
+    within = [t.alpha.value for t in found.task_types if t.alpha and t.shared_items >= FEWEST_ITEMS]
+    if len(within) > 1:
         low, high = coefficient(min(within)), coefficient(max(within))
         yield f"Within task types it runs from {low} to {high}."
     if found.ordinal:
-        yield f"{percent(pooled.opposite_ends)} of those items got both ends of the scale."
-    if (causes := found.causes) and causes.thresholds_differ:
+        yield f"{percent(pooled.opposite_ends)} of shared items got both ends of the scale."
+    if (causes := found.causes) and found.thresholds_differ:
         yield (
             "By a rater model, differences in raters' thresholds alone would produce "
             f"{percent(causes.overall.threshold_share)} of the disagreement, and aligning them "
             f"would give an alpha of {coefficient(causes.overall.aligned_alpha)}."
         )
-    if baseline.values > 1 and baseline.balanced_accuracy:
+    if baseline.values > 1 and baseline.n >= FEWEST_ITEMS and baseline.balanced_accuracy:
         yield (
             f"Guessing the majority label from {column_in_words(baseline)} alone has a balanced "
             f"accuracy of {baseline.balanced_accuracy.value:.3f} on {counted(baseline.n, 'item')}, "
@@ -49,7 +53,7 @@ def _sentences(found: QuestionAudit) -> Iterator[str]:
         names = [each.name for each in masks.masked]
         yield (
             f"Alpha does not reach {coefficient(masks.min_alpha)} for {len(names):,} of "
-            f"{len(masks.categories):,} values of {masks.column}: {listed(names)}."
+            f"{len(masks.judged):,} values of {masks.column}: {listed(names)}."
         )
 
 

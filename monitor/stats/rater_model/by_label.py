@@ -1,0 +1,26 @@
+"""Unordered labels, modelled as one yes-or-no question for each label."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from monitor.ratings import Ratings
+from monitor.stats.rater_model.levels import UNORDERED, obstacle
+from monitor.stats.rater_model.model import RaterModel, fit_rater_model
+
+MOST_LABELS = 12  # each costs a fit
+
+
+def fit_by_label(ratings: Ratings) -> dict[str, RaterModel]:
+    """A model of each label against the rest. Empty unless one model cannot hold them all."""
+    ratings = ratings.standing
+    scale, used = ratings.codebook.scale, np.flatnonzero(np.bincount(ratings.label))
+    if obstacle(ratings) != UNORDERED or len(used) > MOST_LABELS:
+        return {}
+    models = {}
+    for label in sorted(scale.labels[code] for code in used):
+        alone = replace(scale, present=tuple(each == label for each in scale.labels))
+        codebook = replace(ratings.codebook, scale=alone)
+        if model := fit_rater_model(replace(ratings, codebook=codebook)):
+            models[label] = model
+    return models
