@@ -64,7 +64,7 @@ def fetch(server: Server, number: str, last: Bookmark, settings: Settings, *, wh
     found.answers[:] = [_named(answer, users) for answer in found.answers]
     newest = max(changed.values(), default=since)
     bookmark = Bookmark(
-        since=newest and min(newest, project.clock - MARGIN).isoformat(),
+        since=min(newest, project.clock - MARGIN).isoformat() if newest else None,
         tasks=project.tasks,
         highest_task=max([last.highest_task, *changed]),
         digest=hashlib.sha256(ascii([changed, found.answers]).encode()).hexdigest(),

@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from datetime import timedelta
@@ -32,7 +33,10 @@ class Query:
         sql = entry.sql.strip().rstrip(";").replace(":", r"\:") + "\n"
         self._table = sa.text(sql).columns().subquery("log")
         self._everything: sa.Select[Any] = sa.select(sa.text("*")).select_from(self._table)
-        self._names = list(connection.execute(self._everything.where(sa.false())).keys())
+        self._names = [*map(str, connection.execute(self._everything.where(sa.false())).keys())]
+        for name, count in Counter(self._names).items():
+            if count > 1:
+                raise MonitorError(f"The query has two columns called {name!r}. Select only one.")
 
     def column(self, typed: str) -> str:
         for name in self._names:
@@ -81,8 +85,10 @@ def engine_for(address: str, variable: str) -> sa.Engine:
     if not address:
         raise MonitorError(f"Set {variable} to the database's SQLAlchemy URL, {example}.")
     try:
-        # Hosting services name no driver, and SQLAlchemy's default depends on its version.
-        url = sa.make_url(re.sub(r"^postgres(ql)?://", "postgresql+psycopg://", address))
+        # An app's own URL may name no driver, or one that works only under asyncio.
+        url = sa.make_url(
+            re.sub(r"^postgres(ql)?(\+asyncpg)?://", "postgresql+psycopg://", address)
+        )
         if url.host and "@" in f"{url.host}{url.database}":
             raise MonitorError(f"Write the @ in {variable}'s password as %40.")
         if url.get_driver_name() in _PATIENT_DRIVERS and "connect_timeout" not in url.query:

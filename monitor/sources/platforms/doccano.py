@@ -11,7 +11,7 @@ _RATER_WORDS = ("rater", "annotator", "user", "worker")
 
 
 def _answers(record: Record) -> Iterator[Answer]:
-    marked = next((record[key] for key in _CATEGORIES if key in record), [])
+    marked: list[object] = next((record[key] for key in _CATEGORIES if key in record), [])
     has_spans = any(isinstance(each, list | dict) for each in marked)
     yield Answer(
         item=text(record["id"]),

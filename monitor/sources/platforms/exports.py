@@ -13,7 +13,7 @@ from monitor.sources.platforms.collecting import collect
 from monitor.sources.platforms.fields import check_fields, wants_stars
 from monitor.sources.platforms.items import ids_mislead
 from monitor.sources.platforms.questions import Questions, survey
-from monitor.sources.platforms.raters import Naming, name_raters
+from monitor.sources.platforms.raters import Naming, name_raters, without_summaries
 from monitor.sources.platforms.revisions import credit_edits, latest_versions
 from monitor.sources.platforms.sheets import (
     Plan,
@@ -49,7 +49,11 @@ class Sheet:
 def read_exports(platform: Platform, exports: Sequence[Export], settings: Settings) -> list[Sheet]:
     source = exports[0].path.name if len(exports) == 1 else f"The {platform.name} export"
     collected = [collect(platform, export.records, settings) for export in exports]
-    files, decided = platform.settle([each.answers for each in collected])
+    paths = [export.path for export in exports]
+    files: Files = [each.answers for each in collected]
+    if platform.rater_in == "folder":
+        files = without_summaries(paths, files)
+    files, decided = platform.settle(files)
     if answers := joined(files):
         sample = next(each.sample for each in collected if each.answers)
         check_fields(platform, settings, answers, sample, source)
@@ -59,7 +63,7 @@ def read_exports(platform: Platform, exports: Sequence[Export], settings: Settin
     by_input = renumbered and not settings.item
     naming = Naming([{}] * len(files))
     if not settings.rater:
-        naming = name_raters(platform, [export.path for export in exports], files)
+        naming = name_raters(platform, paths, files)
 
     notes = (*naming.notes, *remarks(answers, questions, settings, by_input=by_input))
     left_out = () if settings.question or settings.label else sorted(questions.left_out)

@@ -1,8 +1,8 @@
-"""Potato's `annotated_instances.jsonl` (version 1), `user_state.json` and `annotations.jsonl`."""
+"""Potato's file for each rater, in versions 1 and 2, and its summaries of them all."""
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from monitor.sources.platforms.answers import (
     Answer,
@@ -28,7 +28,7 @@ _OF = "\x1f"  # between a scheme and one of its inputs, until `_settle` has read
 
 
 def _answers(record: Record) -> Iterator[Answer]:
-    for instance in _instances(record) if _STATE in record else [record]:
+    for instance in _instances(record):
         item = text(instance.get("instance_id", instance.get("id")))
         if item and item.endswith(".html"):
             continue  # a consent or survey page
@@ -36,7 +36,7 @@ def _answers(record: Record) -> Iterator[Answer]:
         spans = instance.get("span_annotations") or instance.get("spans")
         yield Answer(
             item=item,
-            rater=text(record.get("user_id")),
+            rater=text(record.get("user_id", record.get("user"))),
             ticks=dict(_inputs(schemes)),
             fields=(instance,),
             duration=_seconds(instance.get("behavioral_data") or {}),
@@ -44,8 +44,37 @@ def _answers(record: Record) -> Iterator[Answer]:
         )
 
 
-def _instances(state: Record) -> Iterator[Record]:
-    """A version 2 state, as the records of version 1."""
+def _instances(record: Record) -> Iterable[Record]:
+    """Any record, as those of a rater's file in version 1."""
+    if _STATE in record:
+        return _from_state(record)
+    return [record if _recognises(record) else _from_row(record)]
+
+
+def is_potato_table(names: Sequence[str]) -> bool:
+    if names[:3] == ["user", "instance_id", "displayed_text"]:
+        return any(":::" in name for name in names)
+    inputs = names[2:]
+    return (
+        names[:2] == ["instance_id", "user_id"] and bool(inputs) and all("." in n for n in inputs)
+    )
+
+
+def _from_row(row: Record) -> Record:
+    """A column holds one input of one scheme."""
+    mark = ":::" if "displayed_text" in row else "."
+    schemes: dict[str, dict[str, object]] = defaultdict(dict)
+    spans = False
+    for column, value in row.items():
+        scheme, _, name = column.partition(mark)
+        if scheme == "span_annotation" or name == "_spans":
+            spans |= value not in (None, "[]")
+        elif name and not name.startswith("_room") and value is not None:
+            schemes[scheme][name] = value
+    return {**row, "id": row["instance_id"], "labels": schemes, "spans": spans}
+
+
+def _from_state(state: Record) -> Iterator[Record]:
     spans = state.get("instance_id_to_span_to_value") or {}
     behaviour = state.get("instance_id_to_behavioral_data") or {}
     for item in {**state[_STATE], **spans}:
@@ -63,7 +92,8 @@ def _instances(state: Record) -> Iterator[Record]:
 def _inputs(schemes: Record) -> Iterator[tuple[str, tuple[str, ...]]]:
     for scheme, inputs in schemes.items():
         for name, value in inputs.items():
-            if name in (*_TEXT_INPUTS, _DRAWING) or text(value) in (None, "false"):
+            is_unticked = text(value) in (None, "false") and value != name
+            if is_unticked or name in (*_TEXT_INPUTS, _DRAWING):
                 continue
             if name in _VALUE_INPUTS:
                 yield text(scheme) or "", labels(value)

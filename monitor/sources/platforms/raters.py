@@ -47,6 +47,18 @@ def name_raters(platform: Platform, paths: Sequence[Path], files: Files) -> Nami
     return Naming(renames, notes if any(renames) else ())
 
 
+def without_summaries(paths: Sequence[Path], files: Files) -> Files:
+    """Leave out what a file repeats from the raters' own folders beside or above it."""
+    folders = {path.parent for path in paths}
+
+    def kept(path: Path, file: Sequence[Answer]) -> Sequence[Answer]:
+        raters = {answer.rater for answer in file if answer.rater} - {path.parent.name}
+        told = {each for each in raters if any(up / each in folders for up in path.parents)}
+        return [answer for answer in file if answer.rater not in told]
+
+    return [*map(kept, paths, files)]
+
+
 def _is_nameless(rater: str | None, files: int) -> bool:
     return rater is None or (files > 1 and _SESSION.fullmatch(rater) is not None)
 

@@ -6,6 +6,7 @@ from itertools import chain
 from monitor.sources.platforms.answers import Platform, Record
 from monitor.sources.platforms.argilla import ARGILLA
 from monitor.sources.platforms.label_studio_flat import LABEL_STUDIO_CSV
+from monitor.sources.platforms.potato import POTATO, is_potato_table
 from monitor.sources.table import Column, Database, Table
 from monitor.sources.values import as_text, define_macros
 
@@ -15,6 +16,8 @@ _BATCH = 2048
 def recognise_table(table: Table) -> Platform | None:
     if LABEL_STUDIO_CSV.recognises(dict.fromkeys(table.names)):
         return LABEL_STUDIO_CSV
+    if is_potato_table(table.names):
+        return POTATO
     lists = {column.name: None for column in table.columns if _is_list(column)}
     return ARGILLA if ARGILLA.recognises(lists) else None
 

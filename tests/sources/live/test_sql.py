@@ -182,6 +182,12 @@ def test_a_failing_query_never_looks_like_deleted_rows(app, campaign, damage, re
 
 
 @on_postgres
+def test_a_join_with_two_columns_of_one_name_is_refused(app, campaign):
+    joined = {"sql": "SELECT * FROM ratings, (SELECT 'x' AS label) AS clips"}
+    assert "two columns called 'label'" in campaign(joined).run().failures
+
+
+@on_postgres
 def test_a_slow_query_times_out(app, campaign):
     slow = {"sql": "SELECT ratings.* FROM ratings, pg_sleep(60)", "timeout": "0.5s"}
     assert "timeout" in campaign(slow).run().failures

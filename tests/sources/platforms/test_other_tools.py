@@ -5,7 +5,7 @@ import json
 import duckdb
 import pytest
 
-from tests.sources.platforms.samples import write
+from tests.sources.platforms.samples import Said, export, write
 
 
 @pytest.fixture
@@ -151,3 +151,20 @@ def test_potatos_survey_pages_are_not_items(records):
 )
 def test_spans_and_boxes_are_refused(records, record):
     assert "spans or boxes" in records(record).failures
+
+
+SUMMARIES = {
+    "annotated_instances.jsonl": {"user_id": "user1", "label_annotations": {"q": {"yes": "true"}}},
+    "annotated_instances.csv": "user,instance_id,displayed_text,q:::yes,q:::no\nuser1,7,a,true,\n",
+    "exports/csv/annotations.csv": "instance_id,user_id,q.yes,q.no\n7,user1,yes,\n",
+}
+
+
+@pytest.mark.parametrize("name", SUMMARIES)
+def test_potatos_summary_is_read_alone_and_not_twice_beside_the_folders(read, tmp_path, name):
+    path, content = tmp_path / name, SUMMARIES[name]
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(content if name.endswith("csv") else json.dumps(content | {"instance_id": 7}))
+    assert read(path).answers == [("user1", "7", "yes")]
+    stored = read(export("Potato", [Said(1, 7, ["yes"]), Said(2, 7, ["no"])], tmp_path))
+    assert (stored.failures, stored.ledger.ratings, stored.ledger.superseded) == ("", 2, 0)
