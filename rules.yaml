@@ -71,7 +71,7 @@ rules:
     severity: critical
   rater-drift:            # a rater against their own past, net of what the panel did
     kind: drift
-    tolerance: 5%
+    tolerance: 8%
     severity: warning
   team-shift:             # everyone moved on repeated anchors or on gold
     kind: team_shift

@@ -1,10 +1,10 @@
 """The log in pieces of bounded size, each row linked to the earlier answers on its item."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from functools import cached_property
-from typing import Self
+from typing import Any, Self, TypeVar
 
 import numpy as np
 
@@ -17,6 +17,8 @@ NO_ROW = -1
 NO_TIME = np.iinfo(np.int64).min
 
 _INDEX_BITS = 28
+
+T = TypeVar("T")
 
 
 def sort_by(keys: Ints) -> tuple[Ints, Ints]:
@@ -94,6 +96,17 @@ class Chunk:
     def by_rater(self) -> Ints:
         """Positions ordered by rater, and then by time."""
         return sort_by(self.ratings.rater)[0]
+
+    def shared(self, key: Hashable, compute: Callable[[], T]) -> T:
+        """Work that several rules need on this chunk is done for the first that asks."""
+        if key not in self._work:
+            self._work[key] = compute()
+        done: T = self._work[key]
+        return done
+
+    @cached_property
+    def _work(self) -> dict[Hashable, Any]:
+        return {}
 
     def earlier(self, depth: int) -> Iterator[tuple[Ints, Ints]]:
         """Positions and the rows of their items' latest earlier answers, then the ones before..."""

@@ -16,6 +16,7 @@ NO_EVIDENCE = -(2**40)
 _TICKS_PER_NAT = 4096  # whole numbers add up alike however a log is cut into pieces
 _FIRST_START = 1 / 3  # many faults are there from the first observation
 _HALF_SPENT = 500  # the later starts have used half of their share by this observation
+_PHASE_IN = 2.5**2  # half of a tolerance applies once it is 2.5 standard errors wide
 
 
 def start_weight(earlier: Ints) -> Floats:
@@ -76,3 +77,17 @@ def mixture_boundary(information: Floats, budget: Floats | float) -> Floats:
     sample's precision as a multiple of the mixture's.
     """
     return np.sqrt((1 + 1 / information) * (np.log1p(information) - 2 * np.log(budget)))
+
+
+def evidence_beyond(tolerance: float, gap: Floats, weight: Floats, spread: Floats) -> Floats:
+    """Half the squared z of a difference in rates, whose variance is `spread / weight`.
+
+    The tolerance is taken off in step with the estimate's precision. While the standard error is
+    large, only a gap far beyond the tolerance can be significant anyway.
+    """
+    size = np.abs(gap)
+    allowed = tolerance**3 / (tolerance**2 + _PHASE_IN * spread / weight + 1e-12)
+    # Counts of rare events have a longer tail than the normal curve: Bernstein's term covers it.
+    widened = spread + size / 3 * (1 - 4 * np.minimum(spread, 0.25)) ** 2
+    evidence: Floats = np.maximum(size - allowed, 0) ** 2 * weight / (2 * widened + 1e-12)
+    return evidence

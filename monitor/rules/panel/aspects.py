@@ -1,0 +1,71 @@
+"""A scale as a few yes-or-no questions, so that one test serves every kind of label."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from monitor.ratings import Bools, Floats, Scale
+from monitor.wording import listed
+
+MOST_CUTS = 6
+MOST_CLASSES = 24  # beyond this, neighbouring labels are counted together
+_PRESENT_SHARE = 0.85  # of the budget, where a scale has other cuts too
+
+
+@dataclass(frozen=True, eq=False)
+class Aspects:
+    """Present or not; at or above each cut of an ordinal scale; or each class against the rest."""
+
+    holds: Bools  # [aspect, label]
+    names: tuple[str, ...]  # each completes "answered ..."
+    shares: Floats  # of the budget
+    has_direction: bool  # whether more of an aspect is lenient, and less is strict
+
+    def __len__(self) -> int:
+        return len(self.names)
+
+    @property
+    def widest(self) -> int:
+        """The most aspects on which two labels can differ."""
+        return len(self) if self.has_direction else min(len(self), 2)
+
+    def diagnosis(self, side: int) -> str:
+        if not self.has_direction:
+            return "label bias"
+        return "lenient" if side > 0 else "strict"
+
+    @classmethod
+    def of(cls, scale: Scale) -> Self:
+        others = _cuts(scale) if scale.ordinal else {} if scale.present else _classes(scale)
+        chosen = {"present": np.array(scale.present)} if scale.present else {}
+        chosen |= {name: holds for name, holds in others.items() if tuple(holds) != scale.present}
+        shares = np.ones(len(chosen))
+        if scale.present and len(chosen) > 1:
+            shares[0] = (len(chosen) - 1) * _PRESENT_SHARE / (1 - _PRESENT_SHARE)
+        has_direction = scale.ordinal or bool(scale.present)
+        return cls(
+            np.array([*chosen.values()]), tuple(chosen), shares / shares.sum(), has_direction
+        )
+
+
+def _cuts(scale: Scale) -> dict[str, Bools]:
+    levels = np.arange(len(scale.labels))
+    bands = np.array_split(levels, min(len(levels), MOST_CUTS + 1))
+    return {
+        f"“{scale.labels[cut]}”{'' if cut == levels[-1] else ' or higher'}": levels >= cut
+        for cut, *_ in bands[1:] or bands
+    }
+
+
+def _classes(scale: Scale) -> dict[str, Bools]:
+    codes = np.arange(len(scale.labels))
+    bands = np.array_split(codes, min(len(codes), MOST_CLASSES))
+    return {
+        _either([f"“{scale.labels[code]}”" for code in band]): np.isin(codes, band)
+        for band in (bands[1:] if len(bands) == 2 else bands)
+    }
+
+
+def _either(names: list[str]) -> str:
+    return names[0] if len(names) == 1 else f"one of {listed(names, 3)}"

@@ -1,0 +1,83 @@
+"""Who is under an open alert, and therefore no reference for anyone else."""
+
+import json
+from dataclasses import astuple, dataclass
+from typing import Literal
+
+import numpy as np
+
+from monitor.ratings import Bools
+from monitor.rules.memory import Memory
+from monitor.rules.panel.counts import ALWAYS, NEVER
+from monitor.rules.panel.history import Stretches
+
+Party = Literal["rater", "pair", "group"]
+
+
+@dataclass(frozen=True)
+class Case:
+    subject: str
+    party: Party
+    raters: list[int]
+    look: int
+    aspect: int
+    task_types: list[int]
+    side: int  # 1 if the first rater is high, -1 if low
+    baseline: float = 0  # the level to which they must return
+
+
+class Cases:
+    def __init__(self, memory: Memory, raters: int) -> None:
+        self._memory = memory
+        saved = memory.recall("cases")
+        self.open = [] if saved is None else [Case(*each) for each in json.loads(saved.tobytes())]
+        self._closed_at = memory.array("closed", raters, np.int64)  # looks
+        self._closed_time = memory.array("closed_time", raters, np.int64, ALWAYS)
+        self._clean_from = memory.array("clean", 1, np.int64)
+
+    def members(self, *parties: Party) -> Bools:
+        chosen = np.zeros(len(self._closed_at), dtype=bool)
+        chosen[[each for case in self.open if case.party in parties for each in case.raters]] = True
+        return chosen
+
+    @property
+    def blamed(self) -> Bools:
+        """Neither of a pair is blamed, so both remain a reference."""
+        return self.members("rater", "group")
+
+    @property
+    def trusted_from(self) -> np.ndarray:
+        return np.where(self.blamed, NEVER, self._closed_time)
+
+    @property
+    def has_recovered(self) -> Bools:
+        return self._closed_at > 0
+
+    def trusted(self, stretches: Stretches) -> Bools:
+        """By stretch and rater."""
+        return ~self.blamed & (self._closed_at <= stretches.start[:, None])
+
+    @property
+    def always_trusted(self) -> Bools:
+        return ~self.blamed & ~self.has_recovered
+
+    def admits(self, stretches: Stretches) -> Bools:
+        """Whether a stretch is free of answers for which somebody has been blamed already."""
+        return ~stretches.is_paired | (stretches.start >= self._clean_from)
+
+    def add(self, case: Case, *, has_dragged: bool) -> None:
+        """`has_dragged` if the rater's answers weighed on their colleagues' scores until now."""
+        if has_dragged:
+            self._clean_from[0] = case.look
+        self._save([*self.open, case])
+
+    def close(self, case: Case, look: int, stamp: int) -> None:
+        if case.party != "pair":
+            self._closed_time[case.raters] = stamp
+        self._closed_at[case.raters] = look
+        self._save([each for each in self.open if each != case])
+
+    def _save(self, cases: list[Case]) -> None:
+        self.open = cases
+        saved = json.dumps([astuple(case) for case in cases]).encode()
+        self._memory.keep("cases", np.frombuffer(saved, dtype=np.uint8))

@@ -1,0 +1,125 @@
+"""The fold that gap, drift and noise have in common.
+
+Many looks are judged at once, on the guess that no alert opens or closes among them. When one
+does, the reference changes, so the fold goes back to that look and carries on from there.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import partial
+from typing import Generic
+
+import numpy as np
+
+from monitor.findings import Moment, Size
+from monitor.ratings import Bools
+from monitor.rules.chunks import Chunk, moment_at
+from monitor.rules.detector import Breach, Event, Recovery, RuleT, Setup
+from monitor.rules.panel.aspects import Aspects
+from monitor.rules.panel.cases import Case, Cases
+from monitor.rules.panel.counts import MOST_TASK_TYPES, Counts, tabulate
+from monitor.rules.panel.examples import Answers, Examples
+from monitor.rules.panel.history import History, Preview, Stretches
+
+_BATCH_CELLS = 30_000  # of looks x aspects x task types x raters: small enough to stay in cache
+_BATCH_LOOKS = 150
+
+
+@dataclass(frozen=True)
+class Charge:
+    """A case to open, and what to tell the lead."""
+
+    case: Case
+    onset: Moment
+    has_dragged: bool
+    diagnosis: str
+    summary: str
+    next_step: str
+    size: Size
+
+    @property
+    def look(self) -> int:
+        return self.case.look
+
+
+@dataclass(frozen=True)
+class Acquittal:
+    case: Case
+    look: int
+
+
+class PanelRule(ABC, Generic[RuleT]):
+    def __init__(self, setup: Setup[RuleT]) -> None:
+        self.rule, self.codebook, self.budget = setup.rule, setup.codebook, setup.budget
+        self.aspects = Aspects.of(setup.codebook.scale)
+        raters = len(self.codebook.raters)
+        types = min(len(self.codebook.task_types), MOST_TASK_TYPES)
+        self.history = History(setup.memory, (Counts.rows_for(self.aspects), types, raters))
+        self.cases = Cases(setup.memory, raters)
+        self._examples = Examples(setup.memory, raters)
+        self._arrivals = setup.memory.array("arrivals", (raters, 2), np.int64)
+        cells = max(len(self.aspects) * types * raters, 1)
+        self._batch = min(max(_BATCH_CELLS // cells, 1), _BATCH_LOOKS)
+
+    @abstractmethod
+    def judge(self, stretches: Stretches) -> Charge | Acquittal | None:
+        """The first change that these stretches call for."""
+
+    @abstractmethod
+    def shows(self, case: Case, answers: Answers) -> Bools:
+        """Which of a rater's answers are examples of their case."""
+
+    def cleared(self) -> Bools | None:
+        return None
+
+    def fold(self, chunk: Chunk) -> Iterator[Event]:
+        self._note_arrivals(chunk)
+        done = 0
+        while done < len(chunk):
+            preview = self._preview(chunk, done)
+            stretches, look = preview.stretches, None
+            while len(stretches) and (turn := self.judge(stretches)):
+                look = turn.look
+                position = done + int(preview.ends[look - self.history.last_look - 1])
+                yield self._apply(turn, chunk, position)
+                stretches = stretches[stretches.end == look]
+            done += self.history.accept(preview, look)
+        self._examples.fold(chunk)
+
+    def _preview(self, chunk: Chunk, done: int) -> Preview:
+        ends, steps, length = self.history.plan(chunk[done:], self._batch)
+        piece, trusted_from = chunk[done : done + length], self.cases.trusted_from
+        lengths = np.diff(ends + 1, prepend=0, append=length)
+        key = "tables", done, lengths.tobytes(), trusted_from.tobytes()
+        tables = chunk.shared(key, partial(tabulate, piece, lengths, self.aspects, trusted_from))
+        return self.history.preview(piece, ends, steps, tables)
+
+    def _apply(self, turn: Charge | Acquittal, chunk: Chunk, position: int) -> Event:
+        case, now = turn.case, chunk.moment(position)
+        if isinstance(turn, Acquittal):
+            self.cases.close(case, turn.look, int(chunk.stamps(np.array([position]))[0]))
+            return Recovery(case.subject, now)
+        self.cases.add(case, has_dragged=turn.has_dragged)
+        arrival = moment_at(*min(self._arrivals[case.raters].tolist()))
+        suits = partial(self.shows, case)
+        return Breach(
+            subject=case.subject,
+            raters=tuple(sorted(case.raters, key=self.codebook.raters.__getitem__)),
+            diagnosis=turn.diagnosis,
+            summary=turn.summary,
+            next_step=turn.next_step,
+            size=turn.size,
+            onset=max(turn.onset, arrival, key=lambda moment: moment.rating),
+            at=now,
+            task_types=tuple(each for each in case.task_types if each < MOST_TASK_TYPES - 1),
+            examples=self._examples.choose(chunk, position, case.raters[0], suits),
+        )
+
+    def _note_arrivals(self, chunk: Chunk) -> None:
+        if self._arrivals[:, 0].all():
+            return
+        unseen = np.flatnonzero((self._arrivals[:, 0] == 0)[chunk.ratings.rater])
+        raters, first = np.unique(chunk.ratings.rater[unseen], return_index=True)
+        positions = unseen[first]
+        self._arrivals[raters] = np.column_stack([chunk.number[positions], chunk.stamps(positions)])
