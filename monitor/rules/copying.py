@@ -1,0 +1,174 @@
+"""Two raters are more alike than the task allows.
+
+What the task allows is read from a third rater's answer on the same item, scaled down to what the
+panel's closest other pairs achieve. So easy items and a poor third rater explain nothing away and
+accuse nobody, and items with only two answers say nothing.
+"""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from monitor.config.rules import PatternRule
+from monitor.ratings import Floats, Ints
+from monitor.rules.chunks import Chunk
+from monitor.rules.detector import Breach, Event, Recovery, Setup
+from monitor.rules.pairs import Band
+from monitor.rules.phrases import share_of
+from monitor.rules.streams import between_looks
+from monitor.rules.watch import Observations, Turn, Watch
+from monitor.stats.intervals import ratio
+from monitor.wording import counted, listed, percent
+
+PAIRS = Band(128)
+
+# A healthy pair differs at least this share as often as the task allows. Each difference counts
+# against copying by the second figure, which tunes the test to a tenth as often.
+_HEALTHY, _PER_DIFFERENCE = 0.45, -1.5
+_TRIO = 0.4  # with a single colleague, two good raters look much like two who copy
+_GUESSING = 0.85  # a single colleague who differs this share as often as chance shows nothing
+_CLOSEST = 8  # the reference is the closest pair in so many
+_FEWEST_ITEMS, _RECENT_ITEMS = 16, 64
+# How many of an item's earlier answers each one meets, in a log's first ratings and afterwards.
+_DEPTH, _FIRST_RATINGS, _LATER_DEPTH = 32, 1 << 18, 6
+
+_POSITION_BIT = 32  # a comparison is one integer: position, pair, third differs, pair differs
+
+
+class Copying:
+    """Counts for every pair pick out the few that are worth a sequential test."""
+
+    def __init__(self, setup: Setup[PatternRule]) -> None:
+        memory, self._names = setup.memory, setup.codebook.raters
+        pairs = PAIRS.size(len(self._names))
+        self._clock = memory.array("clock", 2, np.int64)
+        self._labels = memory.array("labels", len(setup.codebook.scale.labels), np.int64)
+        self._recent = memory.array("recent", (pairs, 4), np.int32)
+        self._allowed = memory.array("allowed", pairs, np.float16)  # 0 for a pair not under test
+        self._is_open = memory.array("is open", pairs, bool)
+        self._watch = Watch(memory, setup.budget, tallies=2)
+
+    def fold(self, chunk: Chunk) -> Iterator[Event]:
+        comparisons = _comparisons(chunk)
+        for piece, is_due in between_looks(len(chunk), self._clock):
+            if is_due:
+                self._look(crowd=int(chunk.crowd[piece.start]))
+            first, last = np.searchsorted(
+                comparisons, np.array([piece.start, piece.stop]) << _POSITION_BIT
+            )
+            position, outcome = np.divmod(comparisons[first:last], 1 << _POSITION_BIT)
+            np.add.at(self._recent.reshape(-1), outcome, np.int32(1))
+            if chunk.crowd[piece.start] <= 3:
+                self._labels += np.bincount(chunk.ratings.label[piece], minlength=len(self._labels))
+            if len(tested := np.flatnonzero((self._allowed > 0)[outcome >> 2])):
+                yield from self._test(chunk, position[tested], outcome[tested])
+
+    def cleared(self) -> None:
+        return None
+
+    def _look(self, crowd: int) -> None:
+        n = np.einsum("ij->i", self._recent)
+        pairs = np.flatnonzero(n >= _FEWEST_ITEMS)
+        recent, n = self._recent[pairs], n[pairs]
+        differs, third = (recent[:, 1] + recent[:, 3]) / n, (recent[:, 2] + recent[:, 3]) / n
+        allowed = np.nan_to_num(np.minimum(ratio(_closest_other(differs), third), 1))
+        if crowd <= 3:
+            chance = 1 - (ratio(self._labels, self._labels.sum()) ** 2).sum()
+            allowed *= _TRIO * (third < _GUESSING * chance)
+        self._allowed[~self._is_open] = 0
+        is_suspect = (differs < _HEALTHY * allowed * third) & ~self._is_open[pairs]
+        self._allowed[pairs[is_suspect]] = allowed[is_suspect]
+        self._recent[pairs] = np.rint(recent * np.minimum(_RECENT_ITEMS / n, 1)[:, None])
+
+    def _test(self, chunk: Chunk, position: Ints, outcome: Ints) -> Iterator[Event]:
+        pair, third, differs = outcome >> 2, outcome >> 1 & 1, outcome & 1
+        healthy = _HEALTHY * self._allowed[pair].astype(float)
+        evidence = (
+            third * np.log1p(-healthy * np.expm1(_PER_DIFFERENCE)) + differs * _PER_DIFFERENCE
+        )
+        seen = Observations(
+            position,
+            pair,
+            evidence,
+            rivals=PAIRS.rivals(chunk.crowd[position]),
+            recovery=-evidence / 2,
+            tallies=[1 - differs, 1 - third],
+            notable=third > differs,
+        )
+        turns = self._watch.fold(chunk, seen)
+        for turn in sorted(turns, key=lambda each: (each.at.rating, each.subject)):
+            raters = tuple(sorted(PAIRS.raters(turn.subject), key=self._names.__getitem__))
+            both = listed([self._names[rater] for rater in raters])
+            named = {each for key in np.flatnonzero(self._is_open) for each in PAIRS.raters(key)}
+            self._is_open[turn.subject] = turn.is_breach
+            if not turn.is_breach:
+                yield Recovery(both, turn.at)
+            elif not named.issuperset(raters):
+                yield _breach(both, raters, turn)
+
+
+def _comparisons(chunk: Chunk) -> Ints:
+    """Every pair that an answer completes on its item, with a third rater; in time order."""
+    log, found = chunk.log, [np.zeros(0, dtype=np.int64)]
+    own = chunk.ratings.rater, chunk.ratings.label
+
+    def compare(position: Ints, a: tuple[Ints, Ints], b: tuple[Ints, Ints], third: Ints) -> None:
+        outcome = PAIRS.key(a[0], b[0]) * 4 + (third != a[1]) * np.int32(2) + (a[1] != b[1])
+        codes = position << _POSITION_BIT | outcome
+        found.append(
+            codes
+            if len(log.codebook.raters) <= PAIRS.width
+            else codes[np.abs(a[0] - b[0]) <= PAIRS.width]
+        )
+
+    depth = _DEPTH if chunk.number[0] < _FIRST_RATINGS else _LATER_DEPTH
+    for step, (position, rows) in enumerate(chunk.earlier(depth)):
+        if step == 0:
+            latest = np.zeros(len(chunk), dtype=rows.dtype)
+            latest[position] = rows
+            continue
+        if step >= _LATER_DEPTH:
+            is_early = chunk.number[position] < _FIRST_RATINGS
+            position, rows = position[is_early], rows[is_early]
+        new, old = (own[0][position], own[1][position]), (log.rater[rows], log.label[rows])
+        last = log.rater[latest[position]], log.label[latest[position]]
+        compare(position, new, old, last[1])
+        if step == 1:
+            compare(position, new, last, old[1])
+            # An item's first two answers have waited for this third one.
+            third = np.flatnonzero(chunk.links.previous[rows] < 0)
+            a, b = ((rater[third], label[third]) for rater, label in (last, old))
+            compare(position[third], a, b, new[1][third])
+    return np.sort(np.concatenate(found))
+
+
+def _closest_other(differs: Floats) -> Floats:
+    """For each pair, how often the closest of the other pairs differ; 1 if few are known."""
+    if len(differs) < 3:
+        return np.ones(len(differs))
+    rank = (len(differs) - 2) // _CLOSEST
+    closest, following = np.partition(differs, [rank, rank + 1])[rank : rank + 2]
+    return np.where(differs <= closest, following, closest)
+
+
+def _breach(both: str, raters: tuple[int, ...], turn: Turn) -> Breach:
+    alike, third_alike = turn.tallies
+    size = share_of(alike, turn.count, "share of identical answers")
+    return Breach(
+        subject=both,
+        raters=raters,
+        diagnosis="too alike",
+        summary=(
+            f"{both} gave the same answer on {alike:,.0f} of {counted(turn.count, 'shared item')} "
+            f"({percent(size.value)}), while other raters matched them on "
+            f"{percent(third_alike / turn.count)}."
+        ),
+        next_step=(
+            "Check whether they share an account or a tool, or can see each other's answers. "
+            "Until then, count them as one rater."
+        ),
+        size=size,
+        onset=turn.onset,
+        at=turn.at,
+        examples=turn.examples,
+    )

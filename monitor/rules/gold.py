@@ -1,0 +1,74 @@
+"""A rater's share of right answers on gold items is under a floor, with evidence.
+
+An answer is right if it matches on present or not; without a present set, if it is the same
+label, or within a quarter of an ordinal scale.
+"""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from monitor.config.rules import GoldRule
+from monitor.ratings import NO_GOLD, Bools, Scale
+from monitor.rules.chunks import Chunk
+from monitor.rules.detector import Breach, Event, Recovery, Setup
+from monitor.rules.floors import floor_evidence
+from monitor.rules.phrases import as_typed, share_of
+from monitor.rules.streams import Streams
+from monitor.rules.watch import Observations, Turn, Watch
+from monitor.wording import counted, percent
+
+_COIN = 0.5  # sets the size of the shortfall that is looked for, whatever the number of labels
+
+
+class Gold:
+    def __init__(self, setup: Setup[GoldRule]) -> None:
+        self._floor, self._names = setup.rule.floor, setup.codebook.raters
+        self._is_wrong = _wrong_answers(setup.codebook.scale)
+        self._answered = setup.memory.array("answered", len(self._names), np.int64)
+        self._watch = Watch(setup.memory, setup.budget, tallies=1)
+
+    def fold(self, chunk: Chunk) -> Iterator[Event]:
+        ratings = chunk.ratings
+        if ratings.gold is None:
+            return
+        position = np.flatnonzero(ratings.gold != NO_GOLD)
+        rater = ratings.rater[position]
+        wrong = self._is_wrong[ratings.label[position], ratings.gold[position]]
+        streams = Streams.of(rater)
+        answered = streams.restore(streams.count(self._answered))
+        evidence, recovery = floor_evidence(wrong, 1 - self._floor, _COIN, answered)
+        crowd = chunk.crowd[position]
+        seen = Observations(position, rater, evidence, crowd, recovery, [~wrong], notable=wrong)
+        for turn in self._watch.fold(chunk, seen):
+            name = self._names[turn.subject]
+            yield self._breach(name, turn) if turn.is_breach else Recovery(name, turn.at)
+
+    def cleared(self) -> None:
+        return None
+
+    def _breach(self, name: str, turn: Turn) -> Breach:
+        size = share_of(turn.tallies[0], turn.count, "accuracy on gold")
+        return Breach(
+            subject=name,
+            raters=(turn.subject,),
+            diagnosis="inaccurate",
+            summary=(
+                f"{name} got {turn.tallies[0]:,.0f} of their last {counted(turn.count, 'gold item')}"
+                f" right: {percent(size.value)}, under the floor of {as_typed(self._floor)}."
+            ),
+            next_step=f"Check the gold answers on these items, then go through them with {name}.",
+            size=size,
+            onset=turn.onset,
+            at=turn.at,
+            examples=turn.examples,
+        )
+
+
+def _wrong_answers(scale: Scale) -> Bools:
+    """As [answer, gold]."""
+    levels = np.arange(len(scale.labels))
+    classes = levels if scale.present is None else np.array(scale.present, dtype=int)
+    slack = (len(levels) - 1) // 4 if scale.ordinal and scale.present is None else 0
+    wrong: Bools = np.abs(classes[:, None] - classes) > slack
+    return wrong

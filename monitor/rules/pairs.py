@@ -1,0 +1,156 @@
+"""Pairs of raters, and their running kappa on the items that they share."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from monitor.ratings import Codebook, Floats, Ints, Ratings, Scale
+from monitor.rules.chunks import Chunk, sort_by
+from monitor.rules.memory import Memory
+from monitor.rules.streams import Streams
+from monitor.rules.window import Window
+
+
+@dataclass(frozen=True)
+class Band:
+    """Numbers the pairs who joined within `width` raters of each other, so that pairs grow no
+    faster than the panel."""
+
+    width: int
+
+    def size(self, raters: int) -> int:
+        return raters * self.width
+
+    def key(self, a: Ints, b: Ints) -> Ints:
+        return np.maximum(a, b) * self.width + np.abs(a - b) - 1
+
+    def raters(self, key: int) -> tuple[int, int]:
+        later, apart = divmod(int(key), self.width)
+        return later - apart - 1, later
+
+    def rivals(self, crowd: Ints) -> Floats:
+        return crowd * np.minimum((crowd - 1) / 2, self.width)
+
+
+NEIGHBOURS = Band(20)
+
+
+def label_places(scale: Scale) -> Ints:
+    """Labels as points, [label, axis], whose squared distance is their disagreement.
+
+    That gives Cohen's kappa on present or not, or else on unordered labels, or quadratically
+    weighted on an ordinal scale.
+    """
+    if is_weighted(scale):
+        return np.arange(len(scale.labels))[:, None]
+    classes = np.arange(len(scale.labels)) if scale.present is None else np.array(scale.present)
+    return (classes[:, None] == np.unique(classes)).astype(np.int64)
+
+
+def is_weighted(scale: Scale) -> bool:
+    return scale.present is None and scale.ordinal and len(scale.labels) > 2
+
+
+@dataclass(frozen=True, eq=False)
+class Comparisons:
+    """One entry for each item that a pair has come to share, in the order of `streams`."""
+
+    streams: Streams
+    position: Ints
+    distance: Floats  # on this item; 1 for two unordered labels that differ
+    n: Ints
+    observed: Floats  # the mean distance so far
+    expected: Floats  # the same for answers paired at random
+
+
+class PairKappas:
+    """On declared anchors, or on every shared item where there are none."""
+
+    def __init__(self, memory: Memory, codebook: Codebook, window: int | None = None) -> None:
+        pairs, places = NEIGHBOURS.size(len(codebook.raters)), label_places(codebook.scale)
+        self._labels, self._unit = len(places), 1 if is_weighted(codebook.scale) else 2
+        self._places = np.pad(places, ((0, 1), (0, 0)))  # the last row is for an empty place
+        self._window = Window(memory, pairs, window, len(places) ** 2) if window else None
+        self._n = memory.array("n", pairs, np.int32)
+        self._sums = memory.array("sums", (pairs, places.shape[1], 2), np.int32)
+        self._products = memory.array("products", (pairs, 2), np.int64)
+        self._index: _ItemIndex | None = None
+        self.blind_distance = 2 * float(places.var(axis=0).sum()) / self._unit
+
+    def fold(self, chunk: Chunk) -> Comparisons | None:
+        log = chunk.log
+        self._index = self._index or _ItemIndex(log)
+        position, other = self._index.earlier_neighbours(chunk.rows)
+        if not len(position):
+            return None
+        rows = chunk.rows[position]
+        streams = Streams.of(NEIGHBOURS.key(log.rater[rows], log.rater[other]))
+        both = np.where(log.rater[rows] < log.rater[other], [rows, other], [other, rows])
+        entering = log.label[both[:, streams.order]].T
+        if self._window:
+            codes, n = self._window.slide(streams, entering @ [self._labels, 1])
+            leaving = np.where(codes < 0, -1, np.divmod(codes, self._labels)).T
+        else:
+            n, leaving = streams.count(self._n), np.full_like(entering, -1)
+
+        products = np.zeros((2, len(n), 2), dtype=np.int64)  # squares and cross terms, in and out
+        by_chance = np.zeros(len(n))
+        for axis, place in enumerate(self._places.T):
+            points = place[np.stack([entering, leaving])]
+            a, b = points[..., 0], points[..., 1]
+            products += np.stack([a * a + b * b, 2 * a * b], axis=2)
+            sums = streams.running(points[0] - points[1], self._sums[:, axis])
+            by_chance += 2.0 * sums[:, 0] * sums[:, 1]
+        squares, crossed = streams.running(products[0] - products[1], self._products).T
+        return Comparisons(
+            streams,
+            position[streams.order],
+            distance=(products[0, :, 0] - products[0, :, 1]) / self._unit,
+            n=n,
+            observed=(squares - crossed) / n / self._unit,
+            expected=(squares - by_chance / n) / n / self._unit,
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class _ItemIndex:
+    log: Ratings
+
+    @cached_property
+    def _rows(self) -> Ints:
+        counts = ~self.log.superseded
+        return np.flatnonzero(counts if self.log.anchor is None else counts & self.log.anchor)
+
+    @cached_property
+    def _sorted(self) -> tuple[Ints, Ints]:
+        order = by_item_and_rater(self.log, self._rows)
+        place = np.empty(len(order), dtype=np.int32)
+        place[order] = np.arange(len(order))
+        return self._rows[order], place
+
+    def earlier_neighbours(self, rows: Ints) -> tuple[Ints, Ints]:
+        """Positions among `rows`, in order, and the rows of the earlier answers that they meet."""
+        found = [np.zeros((2, 0), dtype=np.int64), *self._walk(rows, -1), *self._walk(rows, 1)]
+        position, other = np.concatenate(found, axis=1)
+        order, position = sort_by(position)
+        return position, other[order]
+
+    def _walk(self, rows: Ints, step: int) -> Iterator[Ints]:
+        log, (ordered, places) = self.log, self._sorted
+        position = np.arange(len(rows)) if log.anchor is None else np.flatnonzero(log.anchor[rows])
+        place = places[np.searchsorted(self._rows, rows[position])]
+        while len(position):
+            place = place + step
+            own, other = rows[position], ordered[place % len(ordered)]
+            apart = (log.rater[other] - log.rater[own]) * step
+            meets = (log.item[other] == log.item[own]) & (apart > 0) & (apart <= NEIGHBOURS.width)
+            yield np.stack([position, other])[:, meets & (other < own)]
+            position, place = position[meets], place[meets]
+
+
+def by_item_and_rater(log: Ratings, rows: Ints) -> Ints:
+    """The order that sorts these rows by item, then by rater, and then by time."""
+    order = sort_by(log.rater[rows])[0]
+    return order[sort_by(log.item[rows[order]])[0]]

@@ -1,0 +1,93 @@
+"""A rater's answers come too fast to have been judged."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from monitor.config.rules import RushingRule
+from monitor.rules.chunks import Chunk
+from monitor.rules.detector import Breach, Event, Recovery, Setup
+from monitor.rules.pace import Limits, Stopwatch
+from monitor.rules.phrases import as_typed, share_of
+from monitor.rules.streams import Streams
+from monitor.rules.watch import Observations, Turn, Watch
+from monitor.stats.sequential import bernoulli_evidence
+
+BLOCK = 8  # answers to an observation
+
+# Shares of answers under the limit: the most that is healthy, and what rushing looks like.
+_HEALTHY, _RUSHING = 0.2, 0.6
+_STILL_RUSHING, _RECOVERED = 0.2, 0.05
+_RECOVERY_WEIGHT = 0.25  # rushing comes in spells, so a lull is weak evidence
+# Rows of one page can be saved moments apart. So timestamps show rushing only where a whole block
+# took less than this many times its limits.
+_BLOCK_SLACK = 4
+
+
+class Rushing:
+    def __init__(self, setup: Setup[RushingRule]) -> None:
+        memory, self._names = setup.memory, setup.codebook.raters
+        self._fraction = setup.rule.fraction
+        self._stopwatch = Stopwatch(memory, len(self._names))
+        self._limits = Limits(memory, setup.codebook, self._fraction)
+        self._unfinished = memory.array("unfinished", (len(self._names), 5))
+        self._watch = Watch(memory, setup.budget, tallies=3)
+
+    def fold(self, chunk: Chunk) -> Iterator[Event]:
+        if chunk.log.duration is None and chunk.log.time is None:
+            return
+        paces = self._stopwatch.read(chunk)
+        if not len(timed := paces.chunk):
+            return
+        limit, is_by_clip = self._limits.of(paces)
+        streams = Streams.of_raters(timed)
+        is_fast = (paces.seconds < limit)[streams.order]
+        overrun = np.zeros(len(timed))
+        if paces.is_inferred.any():
+            overrun = np.rint(1000 * (paces.seconds - _BLOCK_SLACK * limit) * paces.is_inferred)
+        others = (each[streams.order] for each in (np.rint(1000 * limit), is_by_clip, overrun))
+        ends, (fast, *tallies, overruns) = streams.blocks(BLOCK, self._unfinished, is_fast, *others)
+        fast[overruns > 0] = 0
+        position = streams.order[ends]
+        seen = Observations(
+            position,
+            timed.ratings.rater[position],
+            _evidence(fast, _HEALTHY, _RUSHING),
+            rivals=timed.crowd[position],
+            recovery=_evidence(fast, _STILL_RUSHING, _RECOVERED) * _RECOVERY_WEIGHT,
+            tallies=[fast, *tallies],
+            notable=is_fast[ends],
+        )
+        for turn in self._watch.fold(timed, seen):
+            name = self._names[turn.subject]
+            yield self._breach(name, turn) if turn.is_breach else Recovery(name, turn.at)
+
+    def cleared(self) -> None:
+        return None
+
+    def _breach(self, name: str, turn: Turn) -> Breach:
+        answers, (fast, milliseconds, by_clip) = turn.count * BLOCK, turn.tallies
+        reference = "the clip's length" if 2 * by_clip > answers else "the usual time"
+        return Breach(
+            subject=name,
+            raters=(turn.subject,),
+            diagnosis="rushing",
+            summary=(
+                f"{name} gave {fast:,.0f} of their last {answers:,} timed answers in under "
+                f"{as_typed(self._fraction)} of {reference} "
+                f"(about {milliseconds / answers / 1000:.1f} s), too fast to have judged."
+            ),
+            next_step=(
+                f"Ask {name} whether the items load and play properly, and have their answers "
+                "since this began rated again."
+            ),
+            size=share_of(fast, answers, "share of answers that were too fast"),
+            onset=turn.onset,
+            at=turn.at,
+            examples=turn.examples,
+        )
+
+
+def _evidence(fast: np.ndarray, null: float, alternative: float) -> np.ndarray:
+    hit, miss = bernoulli_evidence(np.array([True, False]), null, alternative)
+    return np.asarray(fast * hit + (BLOCK - fast) * miss)

@@ -1,0 +1,209 @@
+"""A rater stays on one label for longer than the items explain.
+
+The test counts switches of label. On an item that a colleague answered, a switch is expected if
+their label is not the rater's previous one, so a sorted queue explains its own runs. Whoever leads
+a queue is judged as the others catch up. Until raters' work overlaps, the panel's rates on the task
+type stand in for a colleague, unless most colleagues are in a run too.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, fields
+
+import numpy as np
+
+from monitor.config.rules import PatternRule
+from monitor.ratings import Bools, Floats, Ints
+from monitor.rules.chunks import NO_ROW, Chunk
+from monitor.rules.detector import Breach, Event, Recovery, Setup
+from monitor.rules.phrases import share_of
+from monitor.rules.streams import Streams, between_looks
+from monitor.rules.watch import Observations, Turn, Watch
+from monitor.wording import percent
+
+BLOCK = 16  # answers to an observation
+
+# Likelihood ratios for a rater who switches about a quarter as often as expected, against one who
+# does so three quarters as often. AR(1) noise of 0.3 leaves four fifths of the switches.
+_PER_SWITCH, _PER_COLLEAGUE_SWITCH, _PER_EXPECTED_SWITCH = -1.3, 0.435, 0.6
+_PER_ANSWER = -0.04  # seldom using a rare label is no streak
+_MOST_PER_BLOCK = 4.0
+
+_FEWEST_OF_TYPE = _FEWEST_OF_RATER = 20
+_OVERLAPPING = 0.4  # the share of some rater's items that a colleague had answered first
+_FEW = 2  # of a block
+_NONE = -1
+
+
+@dataclass(frozen=True)
+class _Blocks:
+    position: Ints
+    rater: Ints
+    evidence: Floats
+    recovery: Floats
+    judged: Floats
+    switches: Floats
+    expected: Floats
+    ends_in_repeat: Bools
+
+
+class Streak:
+    def __init__(self, setup: Setup[PatternRule]) -> None:
+        memory, codebook = setup.memory, setup.codebook
+        self._names, raters = codebook.raters, len(codebook.raters)
+        cells = len(codebook.task_types), len(codebook.scale.labels)
+        self._clock = memory.array("clock", 2, np.int64)
+        self._labels = memory.array("labels", cells, np.int64)
+        self._chance = memory.array("chance", cells, np.float32, _NONE)  # of leaving each label
+        self._overlap = memory.array("overlap", (raters, 2), np.int64)  # answers: first, and not
+        self._is_overlapping = memory.array("is overlapping", 1, bool)
+        self._last, self._last_led = memory.array("last", (2, raters), np.int32, _NONE)
+        self._unfinished = memory.array("unfinished", (raters, 6))
+        self._unfinished_led = memory.array("unfinished led", (raters, 3))
+        self._in_run = memory.array("in run", raters, np.int8, _NONE)
+        self._leads = memory.array("leads", raters, bool)
+        self._watch = Watch(memory, setup.budget, tallies=3)
+
+    def fold(self, chunk: Chunk) -> Iterator[Event]:
+        earlier = chunk.links.previous[chunk.rows]
+        own, leads, overlapping = self._own_blocks(chunk, earlier)
+        seen = own
+        if led := self._led_blocks(chunk, earlier, own, leads, overlapping):
+            order = np.argsort(np.append(own.position, led.position), kind="stable")
+            names = (each.name for each in fields(own))
+            seen = _Blocks(*(np.append(getattr(own, n), getattr(led, n))[order] for n in names))
+        observations = Observations(
+            seen.position,
+            seen.rater,
+            np.minimum(seen.evidence, _MOST_PER_BLOCK),
+            rivals=chunk.crowd[seen.position],
+            recovery=np.minimum(seen.recovery, _MOST_PER_BLOCK) / _MOST_PER_BLOCK,
+            tallies=[seen.judged, seen.switches, seen.expected],
+            notable=seen.ends_in_repeat,
+        )
+        for turn in self._watch.fold(chunk, observations):
+            name = self._names[turn.subject]
+            yield _breach(name, turn) if turn.is_breach else Recovery(name, turn.at)
+
+    def cleared(self) -> None:
+        return None
+
+    def _own_blocks(self, chunk: Chunk, earlier: Ints) -> tuple[_Blocks, Bools, Bools]:
+        """Also whether the rater led in each block, and whether work overlapped at each answer."""
+        streams, is_shared = Streams.of_raters(chunk), earlier != NO_ROW
+        label = chunk.ratings.label[streams.order]
+        previous = streams.previous(label, self._last)
+        before = streams.restore(previous)
+        chance, overlapping = self._panel_chances(chunk, before, is_shared)
+        chance = np.where(is_shared, chunk.log.label.take(earlier) != before, chance)[streams.order]
+        is_shared, is_judged = is_shared[streams.order], (chance >= 0) & (previous != _NONE)
+        chance *= is_judged
+        switch = label != previous
+        columns = is_judged, switch & is_judged, chance, chance * ~is_shared, is_shared
+        ends, sums = streams.blocks(BLOCK, self._unfinished, *columns)
+        judged, switches, expected, by_rates, shared = sums
+
+        position = streams.order[ends]
+        rater = chunk.ratings.rater[position]
+        witnessed = _evidence(judged, switches, expected - by_rates)
+        evidence = witnessed + _PER_EXPECTED_SWITCH * by_rates
+        is_alone = self._is_alone(position, rater, (evidence > 0) | (switches <= _FEW))
+        trusted = np.where(is_alone, evidence, witnessed)
+        own = _Blocks(
+            position, rater, trusted, -evidence, judged, switches, expected, ~switch[ends]
+        )
+        return own, shared <= _FEW, overlapping
+
+    def _panel_chances(self, chunk: Chunk, before: Ints, is_shared: Bools) -> tuple[Floats, Bools]:
+        ratings = chunk.ratings
+        row = ratings.task_type.astype(np.intp) * self._labels.shape[1]
+        chance, overlapping = np.full(len(chunk), _NONE, np.float32), np.zeros(len(chunk), bool)
+        for piece, is_due in between_looks(len(chunk), self._clock):
+            if is_due:
+                self._look()
+            if self._is_overlapping[0]:
+                overlapping[piece] = True
+            else:
+                chance[piece] = self._chance.take(row[piece] + before[piece])
+                _count(self._labels, row[piece] + ratings.label[piece])
+                _count(self._overlap, 2 * ratings.rater[piece] + is_shared[piece])
+        return chance, overlapping
+
+    def _look(self) -> None:
+        answers, of_type = self._overlap.sum(axis=1), self._labels.sum(axis=1, keepdims=True)
+        follows = (answers >= _FEWEST_OF_RATER) & (self._overlap[:, 1] > _OVERLAPPING * answers)
+        self._is_overlapping[0] = follows.any()
+        # In 256ths, whose sums are exact.
+        chance = np.floor(256 - 256 * self._labels / np.maximum(of_type, 1)) / 256
+        self._chance[:] = np.where(of_type >= _FEWEST_OF_TYPE, chance, _NONE)
+
+    def _is_alone(self, position: Ints, rater: Ints, in_run: Bools) -> Bools:
+        """For each block, whether there are colleagues, at most half of whom were last in a run."""
+        votes = np.array([-1, 1, 0])  # by state: switching, in a run, and _NONE
+        total, voters = votes[self._in_run].sum(), np.count_nonzero(self._in_run != _NONE)
+        state = in_run.astype(np.int8)
+        was = Streams.of(rater).previous(state, self._in_run)
+        by_time = np.argsort(position)
+        now, before = votes[state[by_time]], votes[was[by_time]]
+        is_alone = np.empty(len(position), dtype=bool)
+        has_colleagues = voters + np.cumsum(before == 0) > 1
+        is_alone[by_time] = has_colleagues & (total + np.cumsum(now - before) - now <= 0)
+        return is_alone
+
+    def _led_blocks(
+        self, chunk: Chunk, earlier: Ints, own: _Blocks, leads: Bools, overlapping: Bools
+    ) -> _Blocks | None:
+        """The answers of raters who lead a queue, each set against the next on its item."""
+        led_before, may_lead = self._leads.copy(), self._leads.copy()
+        may_lead[own.rater[leads]] = True
+        Streams.of(own.rater).previous(leads, self._leads)
+        if not (may_lead.any() and overlapping.any()):
+            return None
+        position = np.flatnonzero(overlapping & (earlier != NO_ROW))
+        leader = chunk.log.rater[earlier[position]]
+        position, leader = position[may_lead[leader]], leader[may_lead[leader]].astype(np.int64)
+        block_ends = own.rater.astype(np.int64) * len(chunk) + own.position
+        block = np.searchsorted(block_ends, leader * len(chunk) + position) - 1
+        is_theirs = np.append(own.rater, _NONE)[block] == leader
+        position = position[np.where(is_theirs, np.append(leads, False)[block], led_before[leader])]
+
+        streams = Streams.of(chunk.log.rater[earlier[position]])
+        position = position[streams.order]
+        label = chunk.log.label[earlier[position]]
+        previous = streams.previous(label, self._last_led)
+        columns = label != previous, chunk.ratings.label[position] != previous
+        ends, (switches, expected) = streams.blocks(BLOCK, self._unfinished_led, *columns)
+        judged, rater = np.full(len(ends), BLOCK), streams.spread(streams.keys)[ends]
+        evidence, repeats = _evidence(judged, switches, expected), (label == previous)[ends]
+        return _Blocks(
+            position[ends], rater, evidence, -evidence, judged, switches, expected, repeats
+        )
+
+
+def _count(table: Ints, cells: Ints) -> None:
+    table += np.bincount(cells, minlength=table.size).reshape(table.shape)
+
+
+def _evidence(judged: Floats, switches: Floats, colleague_switches: Floats) -> Floats:
+    return (
+        _PER_ANSWER * judged + _PER_SWITCH * switches + _PER_COLLEAGUE_SWITCH * colleague_switches
+    )
+
+
+def _breach(name: str, turn: Turn) -> Breach:
+    judged, switches, expected = turn.tallies
+    size = share_of(judged - switches, judged, "share of answers that repeat the one before")
+    return Breach(
+        subject=name,
+        raters=(turn.subject,),
+        diagnosis="repeating",
+        summary=(
+            f"{name} is giving long runs of one label: {judged - switches:,.0f} of {judged:,.0f} "
+            f"answers repeated the one before ({percent(size.value)}), where the items explain "
+            f"{percent(1 - expected / judged)}."
+        ),
+        next_step=f"Ask {name} about this stretch, and have a sample of it rated again.",
+        size=size,
+        onset=turn.onset,
+        at=turn.at,
+        examples=turn.examples,
+    )
