@@ -161,6 +161,7 @@ webhook:                  # JSON; on with MONITOR_WEBHOOK_URL
 calibration:
   max_gap: 15%            # the furthest that a passing rater's rate may be from the panel's
   min_accuracy: 70%       # the least that they get right, on gold or else by the panel's answer
+  min_kappa: 0.2          # their least kappa with those answers; 0 turns this check off
 
 audit:
   category:               # the column to break agreement down by, such as the emotion

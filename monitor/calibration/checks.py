@@ -33,12 +33,15 @@ class Check:
 
     @property
     def more(self) -> int:
-        """The further items after which an estimate that stayed where it is would be decisive."""
+        """The further items after which an estimate that stayed where it is would be decisive.
+
+        It may not stay, so this asks for at most three times the items so far.
+        """
         if self.margin is None or self.n < MIN_ITEMS_TO_HOLD or self.margin.low >= 0:
             return max(MIN_ITEMS - self.n, 0)
         value = self.margin.value
         reach = self.margin.high - value if value < 0 else value - self.margin.low
-        needed = self.n * (reach / max(abs(value), _CLOSE_CALL)) ** 2
+        needed = self.n * min(reach / max(abs(value), _CLOSE_CALL), 2) ** 2
         return max(math.ceil(needed - self.n), math.ceil(self.n / 10), MIN_ITEMS - self.n)
 
 
@@ -73,7 +76,15 @@ def gap_check(
 
 
 def accuracy_check(accuracy: Estimate | None, n: int, limits: Calibration) -> Check:
-    if accuracy is None:
-        return Check("", n, None)
-    ends = accuracy.value, accuracy.low, accuracy.high
-    return Check("accuracy too low", n, Estimate(*(end - limits.min_accuracy for end in ends)))
+    return Check("accuracy too low", n, accuracy and _above(accuracy, limits.min_accuracy))
+
+
+def kappa_check(kappa: Estimate | None, n: int, limits: Calibration) -> Check:
+    if kappa is None:
+        anything = _above(Estimate(0, -1, 1), limits.min_kappa) if n else None
+        return Check("every right answer is the same, so kappa is unknown", n, anything)
+    return Check("kappa too low", n, _above(kappa, limits.min_kappa))
+
+
+def _above(found: Estimate, floor: float) -> Estimate:
+    return Estimate(found.value - floor, found.low - floor, found.high - floor)

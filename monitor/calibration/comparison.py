@@ -34,11 +34,16 @@ class Comparison:
         """Half the width of a 95% interval for the change.
 
         People write notes after bad stretches, and a stretch picked for being bad is followed by
-        a better one whatever is done. Given the number of `stretches` that could have been
-        picked, the earlier mean gets a Bonferroni bound, which holds for the worst of them.
+        a better one whatever is done. So the interval also gets the usual luck of the worst of
+        the `stretches` that could have been picked, if that makes it wider. The luck of the worst
+        varies less than that of a single stretch.
         """
-        z = NormalDist().inv_cdf(1 - 0.025 / max(stretches * _OVERLAP, 1))
-        return math.sqrt(z**2 * self.before.variance + Z95**2 * self.after.variance)
+        plain = Z95 * math.sqrt(self.before.variance + self.after.variance)
+        if not stretches:
+            return plain
+        luck = NormalDist().inv_cdf(1 - 0.5 / (max(stretches, 1) * _OVERLAP))
+        spread = math.sqrt(self.before.variance / luck**2 + self.after.variance)
+        return max(plain, luck * math.sqrt(self.before.variance) + Z95 * spread)
 
 
 def compare(value: Floats, stratum: Ints, is_after: Bools, cluster: Ints) -> Comparison | None:

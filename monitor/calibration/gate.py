@@ -3,6 +3,7 @@
 A rater passes when the 90% intervals of their gap and their accuracy both lie within the limits,
 and is held when either lies wholly outside. Those are one-sided tests at 5% (Schuirmann 1987).
 The gap is tested in each named group too, and in any task type where it is clearly not zero.
+Kappa is tested because, where one label is rare, never giving it is both accurate and close.
 """
 
 from collections.abc import Mapping, Sequence
@@ -11,8 +12,22 @@ from typing import Any
 
 import numpy as np
 
-from monitor.calibration.checks import MIN_ITEMS, Check, Outcome, accuracy_check, decide, gap_check
-from monitor.calibration.marks import differences, measure_accuracies, measure_gaps
+from monitor.calibration.checks import (
+    MIN_ITEMS,
+    Check,
+    Outcome,
+    accuracy_check,
+    decide,
+    gap_check,
+    kappa_check,
+)
+from monitor.calibration.marks import (
+    differences,
+    measure_accuracies,
+    measure_gaps,
+    measure_kappas,
+    right_answers,
+)
 from monitor.calibration.panel import Yardstick
 from monitor.calibration.timeline import fresh_starts
 from monitor.config.analysis import Calibration
@@ -34,9 +49,10 @@ class Readiness:
     more: int  # about how many more would settle it; 0 once it is settled
     gap: Estimate | None  # None where labels have no direction, or nothing to compare with
     accuracy: Estimate | None
+    kappa: Estimate | None
 
     def to_dict(self) -> dict[str, Any]:
-        return records.flat(self, "gap", "accuracy")
+        return records.flat(self, "gap", "accuracy", "kappa")
 
 
 def basis(ratings: Ratings) -> tuple[str, Bools]:
@@ -60,7 +76,9 @@ def calibrate(
     gap_n, gaps = measure_gaps(judged, difference)
     in_groups = _gaps_within(judged, difference, ratings.codebook.groups)
     in_task_types = _gaps_within(judged, difference, _large_task_types(judged), screening=True)
-    accuracy_n, accuracies = measure_accuracies(judged, yardstick)
+    right = right_answers(judged, yardstick)
+    accuracy_n, accuracies = measure_accuracies(judged, right, yardstick)
+    kappas = measure_kappas(judged, right, yardstick)
 
     def check_parts(code: int, parts: _Gaps) -> list[Check]:
         return [
@@ -70,13 +88,14 @@ def calibrate(
         ]
 
     def judge(code: int) -> Readiness:
-        gap, accuracy = gaps.at(code), accuracies.at(code)
+        gap, accuracy, kappa = gaps.at(code), accuracies.at(code), kappas.get(code)
         checks = [accuracy_check(accuracy, int(accuracy_n[code]), limits)]
         if yardstick.scores is not None:
             checks.insert(0, gap_check(gap, int(gap_n[code]), limits, yardstick))
         items = max(check.n for check in checks)
-        # Only the broadest gap that fails is worth naming.
-        if not checks[0].is_failed:
+        # A rater who fails the plain checks needs no finer reasons.
+        if not any(check.is_failed for check in checks):
+            checks += [kappa_check(kappa, int(accuracy_n[code]), limits)] * (limits.min_kappa > 0)
             checks += check_parts(code, in_groups)
         if not any(check.is_failed for check in checks):
             checks += [
@@ -86,7 +105,7 @@ def calibrate(
             ]
         verdict, reason, more = decide(checks, items)
         question = ratings.codebook.question
-        return Readiness(question, names[code], verdict, reason, items, more, gap, accuracy)
+        return Readiness(question, names[code], verdict, reason, items, more, gap, accuracy, kappa)
 
     return tuple(judge(code) for code in sorted(range(len(names)), key=names.__getitem__))
 

@@ -1,19 +1,22 @@
-"""The two figures that calibration judges, with 90% intervals: gap and accuracy."""
+"""The figures that calibration judges: gap and accuracy with 90% intervals, and kappa."""
 
+from dataclasses import replace
 from statistics import NormalDist
 
 import numpy as np
 
 from monitor.calibration.panel import (
     Yardstick,
-    lead_of_answer,
     leanings,
     mean_of_peers,
     middle,
+    peers_answer,
     share_alike,
 )
-from monitor.ratings import NO_GOLD, Bools, Floats, Ints, Ratings
-from monitor.stats.intervals import Estimates, ratio, wilson
+from monitor.ratings import NO_GOLD, Bools, Floats, Ints, Ratings, Scale
+from monitor.stats.agreement_pairs import pair_agreement
+from monitor.stats.by_item import by_item
+from monitor.stats.intervals import Estimate, Estimates, ratio, wilson
 
 _OUT_OF_STEP = 0.10  # agreeing this much less than the middle rater loses a rater their vote
 
@@ -43,21 +46,47 @@ def measure_gaps(judged: Ratings, difference: Floats, among: int = 1) -> tuple[I
     return n, Estimates.rounded(*np.clip([gap, gap - reach, gap + reach], -1, 1))
 
 
-def measure_accuracies(judged: Ratings, yardstick: Yardstick) -> tuple[Ints, Estimates]:
-    """By rater: their share of right answers. An item on which colleagues tie is left out."""
+def right_answers(judged: Ratings, yardstick: Yardstick) -> Ints:
+    """The class of gold, or else of the colleagues' answer; -1 where they tie or are absent."""
     answer = yardstick.classes[judged.label]
     votes = _in_step(judged, answer)[judged.rater]
     if yardstick.slack:
-        distance = np.abs(answer - mean_of_peers(judged.item, answer.astype(float), votes))
-        right = np.where(np.isnan(distance), np.nan, distance <= yardstick.slack + 0.5)
+        mean = mean_of_peers(judged.item, answer.astype(float), votes)
+        right = np.nan_to_num(mean.round(), nan=-1).astype(np.int64)
     else:
-        lead = lead_of_answer(judged.item, answer, votes)
-        right = np.where(lead == 0, np.nan, lead > 0)
+        right = peers_answer(judged.item, answer, votes)
     if judged.gold is not None:
-        matches_gold = np.abs(answer - yardstick.classes[judged.gold]) <= yardstick.slack
-        right = np.where(judged.gold == NO_GOLD, right, matches_gold)
-    n, hits = _by_rater(judged, right)
+        right = np.where(judged.gold == NO_GOLD, right, yardstick.classes[judged.gold])
+    return right
+
+
+def measure_accuracies(
+    judged: Ratings, right: Ints, yardstick: Yardstick
+) -> tuple[Ints, Estimates]:
+    """By rater: their share of right answers."""
+    is_right = np.abs(yardstick.classes[judged.label] - right) <= yardstick.slack
+    n, hits = _by_rater(judged, np.where(right < 0, np.nan, is_right))
     return n, wilson(hits, n, _z())
+
+
+def measure_kappas(
+    judged: Ratings, right: Ints, yardstick: Yardstick
+) -> dict[int, Estimate | None]:
+    """By rater: Cohen's kappa with the right answers, weighted if near misses count as right."""
+    known = np.flatnonzero(right >= 0)
+    scale = Scale(yardstick.class_names, ordinal=yardstick.slack > 0)
+    both = Ratings(
+        replace(judged.codebook, raters=("given", "right"), scale=scale),
+        rater=np.repeat([0, 1], len(known)),
+        item=np.tile(known, 2),
+        task_type=np.tile(judged.task_type[known], 2),
+        label=np.concatenate([yardstick.classes[judged.label[known]], right[known]]),
+        superseded=np.zeros(2 * len(known), dtype=bool),
+    )
+    raters = len(judged.codebook.raters)
+    pairs = pair_agreement(by_item(both, np.tile(judged.rater[known], 2), raters))
+    kappas = pairs.weighted_kappa if scale.ordinal else pairs.kappa
+    return {rater: kappas.at(index) for index, rater in enumerate(pairs.group.tolist())}
 
 
 def _z(among: int = 1) -> float:

@@ -7,6 +7,7 @@ import numpy as np
 from monitor.ratings import Bools, Floats, Ints, Scale
 from monitor.stats.codes import compact, places_by_name
 from monitor.stats.intervals import ratio
+from monitor.stats.rates import later_in_group
 
 _SWEEPS = 12  # with two ratings an item, each one about halves the error
 _RATINGS_TO_SET_THE_MIDDLE = 10
@@ -63,20 +64,21 @@ def share_alike(item: Ints, answer: Ints, is_peer: Bools) -> Floats:
     return ratio(sum_of_others(combined(item, answer), is_peer), sum_of_others(item, is_peer))
 
 
-def lead_of_answer(item: Ints, answer: Ints, is_peer: Bools) -> Floats:
-    """Peers on the item who gave the same answer, less those who gave its strongest rival."""
+def peers_answer(item: Ints, answer: Ints, is_peer: Bools) -> Ints:
+    """The commonest answer of the other peers on the item; -1 if they tie or there are none."""
     cell = combined(item, answer)
     votes = np.bincount(cell, is_peer)
-    item_of_cell = np.zeros(len(votes), dtype=item.dtype)
-    item_of_cell[cell] = item
-    most, runner_up = np.zeros((2, int(item.max(initial=0)) + 1))
-    np.maximum.at(most, item_of_cell, votes)
-    leads = votes == most[item_of_cell]
-    np.maximum.at(runner_up, item_of_cell[~leads], votes[~leads])
-    leads_alone = leads & (np.bincount(item_of_cell, leads)[item_of_cell] == 1)
-    rival = np.where(leads_alone, runner_up[item_of_cell], most[item_of_cell])
-    lead: Floats = (votes - rival)[cell] - is_peer
-    return lead
+    example = np.zeros(len(votes), dtype=np.int64)
+    example[cell] = np.arange(len(cell))
+    # Only an item's three leading answers matter, with or without one's own vote.
+    order = np.argsort(votes, kind="stable")
+    place, rows = later_in_group(item[example[order]]), example[order]
+    label, count = np.zeros((2, 3, int(item.max(initial=0)) + 1), dtype=np.int32)
+    at = place[place < 3], item[rows[place < 3]]
+    label[at], count[at] = answer[rows[place < 3]], votes[order[place < 3]]
+    first, second = (count[n, item] - (is_peer & (answer == label[n, item])) for n in (0, 1))
+    leads = [first > np.maximum(second, count[2, item]), second > np.maximum(first, count[2, item])]
+    return np.select(leads, [label[0, item], label[1, item]], -1)
 
 
 def leanings(rater: Ints, stratum: Ints, value: Floats, raters: int, at_least: int) -> Floats:

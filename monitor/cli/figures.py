@@ -147,7 +147,7 @@ def _furthest_out(rates: Sequence[Rate], limit: int) -> Sequence[Rate]:
 
 
 def _share(answers: Answers) -> str:
-    return percent(answers.rate and answers.rate.value)
+    return percent(answers.rate.value if answers.rate else None)
 
 
 def _cell(rate: Rate, with_rolling: bool) -> str:

@@ -67,6 +67,7 @@ def calibrate(
     only: Annotated[list[str] | None, _option("RATER", "Judge only these raters.")] = None,
     max_gap: Annotated[str | None, _option("15%", "The furthest from the panel.")] = None,
     min_accuracy: Annotated[str | None, _option("70%", "The least share right.")] = None,
+    min_kappa: Annotated[str | None, _option("0.2", "The least kappa; 0 is off.")] = None,
     as_json: AsJson = False,
 ) -> None:
     """Pass or hold each rater, or ask for more anchors. Exits 1 unless all of them pass."""
@@ -74,7 +75,7 @@ def calibrate(
     from monitor.cli.roster_tables import show_roster
     from monitor.cli.terminal import print_json
 
-    typed = {"max_gap": max_gap, "min_accuracy": min_accuracy}
+    typed = {"max_gap": max_gap, "min_accuracy": min_accuracy, "min_kappa": min_kappa}
     given = {key: _share(f"--{key.replace('_', '-')}", x) for key, x in typed.items() if x}
     limits, history = log.settings.calibration.model_copy(update=given), _history(log)
     with _campaign(log) as campaign:

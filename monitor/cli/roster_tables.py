@@ -17,9 +17,10 @@ OF_EACH_VERDICT = {"hold": 12, "needs more": 5, "pass": 3}  # shown of a larger 
 def show_roster(roster: Roster) -> None:
     limits, raters = roster.limits, roster.raters
     say(
-        f"Judged on {listed(roster.judged_on)}, against gold or else the panel. To pass, the 90% "
-        f"intervals must show a gap within {limits.max_gap * 100:g} points and at least "
-        f"{limits.min_accuracy * 100:g}% right.",
+        f"Judged on {listed(roster.judged_on)}; where there is no gold, the panel sets the answer. "
+        f"A pass needs evidence of a gap within {limits.max_gap * 100:g} points, "
+        f"{limits.min_accuracy * 100:g}% right and a kappa of {limits.min_kappa:g}. "
+        "Ranges are 90% intervals.",
         "dim",
     )
     if roster.coached:

@@ -8,6 +8,7 @@ from monitor.config.values import Names, Section, Share
 class Calibration(Section):
     max_gap: Share
     min_accuracy: Share
+    min_kappa: Share
 
 
 class DerivedColumn(Section):
