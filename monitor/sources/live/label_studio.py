@@ -118,6 +118,7 @@ class _Follower:
         self, plan: Plan, pull: Pull, rows: Sequence[Row], source: int
     ) -> tuple[tuple[str, ...], tuple[str, ...]]:
         settings = row_settings(self.settings)
+        rows = [plan.blank_row(settings), *rows]
         layout = stage_rows(
             self.database, settings, rows, source=source, name=self.name, declared=plan.format
         )

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 
 from monitor.config import Settings
@@ -39,11 +40,11 @@ class Sheet:
     format: Format
     settings: Settings
     notes: tuple[str, ...]
-    monitored: Sequence[str]
+    monitored: Sequence[str]  # none where the file has no answers
     convention: str  # when this changes, rows read from the same file before no longer hold
 
     def inferred(self, layout: Layout) -> tuple[str, ...]:
-        return (*described(layout, self.monitored), *self.notes)
+        return (*described(layout, self.monitored), *self.notes) if self.monitored else ()
 
 
 def read_exports(platform: Platform, exports: Sequence[Export], settings: Settings) -> list[Sheet]:
@@ -73,11 +74,11 @@ def read_exports(platform: Platform, exports: Sequence[Export], settings: Settin
         convention = [by_input, decided, sorted(renames.values()), questions.several, left_out]
         sheets.append(
             Sheet(
-                _rows(plan, file, found.malformed),
+                chain([plan.blank_row(settings)], _rows(plan, file, found.malformed)),
                 plan.format,
                 row_settings(settings),
                 notes,
-                monitored,
+                monitored if file else (),
                 json.dumps(convention),
             )
         )

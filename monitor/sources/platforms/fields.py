@@ -40,7 +40,7 @@ def check_fields(
     declared = platform.format
     own = {declared.rater, *declared.item, declared.time, declared.duration}
     own |= {INPUT, QUESTION, LABEL, GOLD}
-    for name in mapped(settings):
+    for name in (*mapped(settings), *settings.kept_columns):
         if name not in own and not any(name in answer.fields[0] for answer in answers):
             raise MonitorError(
                 f"{source} has no field {name!r}. {suggestion(name, flatten(sample))}"

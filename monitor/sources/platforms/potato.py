@@ -34,12 +34,14 @@ def _answers(record: Record) -> Iterator[Answer]:
             continue  # a consent or survey page
         schemes = instance.get("label_annotations", instance.get("labels"))
         spans = instance.get("span_annotations") or instance.get("spans")
+        behaviour = instance.get("behavioral_data") or {}
         yield Answer(
             item=item,
             rater=text(record.get("user_id", record.get("user"))),
             ticks=dict(_inputs(schemes)),
             fields=(instance,),
-            duration=_seconds(instance.get("behavioral_data") or {}),
+            time=text(behaviour.get("session_start") or None),
+            duration=_seconds(behaviour),
             regions=bool(spans) or any(_DRAWING in inputs for inputs in schemes.values()),
         )
 
@@ -138,7 +140,14 @@ def _recognises(record: Record) -> bool:
 
 
 POTATO = Platform(
-    declare("Potato", rater="user_id", item="id", duration="time spent", duration_unit="s"),
+    declare(
+        "Potato",
+        rater="user_id",
+        item="id",
+        time="session_start",
+        duration="time spent",
+        duration_unit="s",
+    ),
     _recognises,
     _answers,
     rater_in="folder",

@@ -9,7 +9,7 @@ from monitor.config import Settings
 from monitor.sources.formats import Format
 from monitor.sources.layout import Layout
 from monitor.sources.platforms.answers import GOLD, LABEL, QUESTION, Answer, Platform, Ticks
-from monitor.sources.platforms.fields import STAR, wants_stars
+from monitor.sources.platforms.fields import STAR, mapped, wants_stars
 from monitor.sources.platforms.items import INPUT, MATCHED_BY_INPUT
 from monitor.sources.platforms.questions import Questions
 from monitor.sources.platforms.raters import Renames
@@ -31,6 +31,11 @@ class Plan:
     def format(self) -> Format:
         declared = self.platform.format
         return replace(declared, item=(INPUT,)) if self.by_input else declared
+
+    def blank_row(self, settings: Settings) -> Row:
+        """It counts for nothing, but gives a sheet its columns even where no answer fills them."""
+        own = (self.format.rater or "", *self.format.item, QUESTION, LABEL)
+        return Row(0, dict.fromkeys((*own, *mapped(settings), *settings.kept_columns)))
 
     def rows(
         self, answer: Answer, asked: Sequence[str], record: str | None = None
@@ -56,14 +61,17 @@ class Plan:
 
     def _shared_cells(self, answer: Answer) -> dict[str, str | None]:
         declared = self.platform.format
-        own = {
-            declared.rater: self.renames.get(answer.rater, answer.rater),
+        cells = {
+            declared.rater or "": self.renames.get(answer.rater, answer.rater),
             declared.item[0]: answer.item,
-            declared.time: answer.time,
-            declared.duration: answer.duration,
-            INPUT if self.by_input else None: answer.input_name,
         }
-        return {name: value for name, value in own.items() if name} | flatten(answer.fields[0])
+        if self.by_input:
+            cells[INPUT] = answer.input_name
+        if declared.time and answer.time:
+            cells[declared.time] = answer.time
+        if declared.duration and answer.duration:
+            cells[declared.duration] = answer.duration
+        return cells | flatten(answer.fields[0])
 
 
 def asked_by_project(

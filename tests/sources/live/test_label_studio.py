@@ -225,3 +225,17 @@ def test_no_token_reaches_a_delivery(follow, monkeypatch):
     [delivery] = follow().intake.deliveries
     assert "secret" not in repr(delivery)
     assert "first" not in repr(delivery.position)
+
+
+def test_the_commands_follow_a_project_and_store_no_token(server, cli, tmp_path):
+    source = {"label_studio": server.address, "projects": [1]}
+    (tmp_path / "rules.yaml").write_text(json.dumps({"sources": [source]}))
+    assert cli("check", "--json").json["ratings"] == 7
+    assert cli("run", "--once").code == 0
+
+    server.fault = lambda path, query: (503, {})
+    failed = cli("run", "--once")
+    assert f"{server.address}/projects/1: The server answered 503" in failed.err
+    assert cli("status", "--json").json["ratings"] == 7
+    written = [path for path in tmp_path.rglob("*") if path.is_file()]
+    assert not any(LEGACY_TOKEN.encode() in path.read_bytes() for path in written)

@@ -40,6 +40,11 @@ def test_drafts_and_predictions_are_not_ratings(tasks):
     assert stored.answers == [("1", "1", "yes")]
 
 
+def test_a_project_that_nobody_has_started_is_no_failure(tasks):
+    stored = tasks(task(1), item="data.text")
+    assert (stored.failures, stored.ledger.ratings, stored.ledger.rejected) == ("", 0, 0)
+
+
 def test_a_skip_is_no_rating_even_with_a_label_ticked(tasks):
     stored = tasks(task(1, annotation(1, 1, YES), annotation(2, 2, NO, was_cancelled=True)))
     assert (stored.ledger.ratings, stored.ledger.skipped) == (1, 1)

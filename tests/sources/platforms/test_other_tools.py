@@ -130,6 +130,15 @@ def test_each_kind_of_potato_input_gives_its_label(read, tmp_path):
     }
 
 
+def test_potato_2_keeps_when_an_item_was_opened_and_how_long_it_took(records):
+    behaviour = {"a": {"session_start": 1772445600.25, "total_time_ms": 2500}}
+    state = potato_state("ann", {"a": [("q", "false", "false")]})
+    stored = records(state | {"instance_id_to_behavioral_data": behaviour})
+    assert stored.answers == [("ann", "a", "false")]
+    assert stored.campaign.questions[0].duration.tolist() == [2.5]
+    assert str(stored.campaign.questions[0].time[0]).startswith("2026-03-02T10:00:00")
+
+
 def test_potatos_survey_pages_are_not_items(records):
     pages = [
         {"id": page, "label_annotations": {"q": {"Yes": "true"}}} for page in ("1", "end.html")
