@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from monitor.cli.options import Log, takes_log
+from monitor.errors import MonitorError
 
 app = typer.Typer()
 
@@ -42,6 +43,8 @@ def report(
     out = out or settings.output / "report.html"
     with log.open() as database:
         campaign = pipeline.read_campaign(database, settings, until=chosen and chosen.end)
+        if chosen and not reports.has_weeks(campaign):
+            raise MonitorError("The log has no times, and so no weeks. Leave out --week.")
         if week is None:
             chosen = reports.latest_week(campaign)
         alerts, notes = load_alerts(database), load_notes(database)

@@ -1,7 +1,7 @@
 """Figures -> charts and pages, through templates/."""
 
 from monitor.reports.live import alert_page, status_page
-from monitor.reports.period import latest_week
+from monitor.reports.period import has_weeks, latest_week
 from monitor.reports.picture import alert_chart
 from monitor.reports.rendering import render
 from monitor.reports.report import report_page
@@ -13,6 +13,7 @@ __all__ = [
     "Week",
     "alert_chart",
     "alert_page",
+    "has_weeks",
     "latest_week",
     "rater_sheets",
     "render",

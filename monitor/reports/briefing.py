@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import cached_property
+from typing import Self
 
 from monitor.alerts import Alert
 from monitor.alerts.alert import identity
@@ -14,6 +15,7 @@ from monitor.findings import RaterVerdict
 from monitor.reports.advice import Advice, advise
 from monitor.reports.chart import Chart
 from monitor.reports.palette import rater_colours
+from monitor.reports.period import has_weeks
 from monitor.reports.question import Question
 from monitor.reports.team import MAX_QUESTIONS_IN_FULL
 from monitor.reports.verdict import Conclusion, Episode, conclude, settle
@@ -29,12 +31,22 @@ class Briefing:
 
     campaign: Campaign
     week: Week | None
-    alerts: Sequence[Alert] = ()
-    all_notes: Sequence[Note] = ()
+    alerts: Sequence[Alert]
+    notes: Sequence[Note]
 
-    @cached_property
-    def notes(self) -> list[Note]:
-        return [note for note in self.all_notes if not self.week or note.time < self.week.end]
+    @classmethod
+    def of(
+        cls,
+        campaign: Campaign,
+        week: Week | None,
+        alerts: Sequence[Alert] = (),
+        notes: Sequence[Note] = (),
+    ) -> Self:
+        """The alerts and notes as they stood at the week's end."""
+        if not week or not has_weeks(campaign):
+            return cls(campaign, None, alerts, notes)
+        written = [note for note in notes if note.time < week.end]
+        return cls(campaign, week, _as_they_stood(alerts, week.end), written)
 
     @cached_property
     def questions(self) -> list[Question]:
@@ -55,8 +67,7 @@ class Briefing:
     @cached_property
     def episodes(self) -> list[Episode]:
         """Every finding with its alert, and the job's open alerts about itself."""
-        alerts = _as_they_stood(self.alerts, self.week.end) if self.week else self.alerts
-        latest = {identity(alert.finding): alert for alert in alerts}
+        latest = {identity(alert.finding): alert for alert in self.alerts}
         episodes = [
             Episode(finding, None if finding.ended else latest.get(identity(finding)))
             for finding in self.campaign.findings
@@ -93,8 +104,7 @@ class Briefing:
         if found.cases:
             return found
         if self.is_idle:
-            detail = f"Before it: {found.detail}" if found.detail else ""
-            return replace(found, tone="unknown", headline="No ratings this week", detail=detail)
+            return replace(found, tone="unknown", headline="No ratings this week", detail="")
         if found.tone == "clear" and any(each.agreement_is_low for each in self.in_full):
             return replace(found, tone="info", headline="No rater stands out, but agreement is low")
         return found

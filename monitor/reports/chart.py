@@ -8,6 +8,7 @@ people work in bursts, which a time axis would squeeze into slivers.
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import timedelta
+from math import log10
 from typing import Literal
 from zoneinfo import ZoneInfo
 
@@ -83,10 +84,11 @@ class Height:
         return round(100 * float(self.place(np.array([value]))[0]), 1)
 
     @property
-    def ticks(self) -> list[str]:
-        """At the top, the middle and the bottom."""
-        spaced = np.geomspace if self.logarithmic else np.linspace
-        return [self.in_words(level) for level in spaced(self.top, self.bottom, 3).tolist()]
+    def levels(self) -> list[float]:
+        """Where grid lines go: the ends and the middle, or else each power of ten."""
+        if not self.logarithmic:
+            return [self.bottom, (self.bottom + self.top) / 2, self.top]
+        return [self.bottom * 10**step for step in range(round(log10(self.top / self.bottom)) + 1)]
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from monitor.campaign import Tally
 from monitor.ratings import Bools, Floats, Ints, Ratings
 from monitor.stats.intervals import Estimates, ratio, wilson
 
-MAX_MEASURES = 4
+MAX_MEASURES = 6
 MAX_TASK_TYPES = 8
 
 
@@ -54,7 +54,7 @@ class Scope:
 
 
 def choose_measures(tally: Tally) -> list[Measure]:
-    """Present; else the cut that best halves an ordinal scale; else the commonest labels."""
+    """Present; else the cut that best halves an ordinal scale; else some single labels."""
     scale, totals = tally.codebook.scale, tally.counts.sum(axis=(0, 1))
     codes = np.arange(len(scale.labels))
     if scale.present is not None:
@@ -64,9 +64,20 @@ def choose_measures(tally: Tally) -> list[Measure]:
         above = " or higher" if cut < codes[-1] else ""
         return [Measure(f"“{scale.labels[cut]}”{above}", codes >= cut)]
     used = [code for code in np.argsort(-totals, kind="stable") if totals[code]]
-    # Of two labels, either tells the whole story. The name decides, so every week has the same.
-    chosen = [max(used, key=scale.labels.__getitem__)] if len(used) == 2 else used[:MAX_MEASURES]
+    if len(used) == 2:
+        # Either tells the whole story. The name decides, so that every week has the same.
+        chosen = [max(used, key=scale.labels.__getitem__)]
+    else:
+        unevenness = _unevenness(tally.counts.sum(axis=1))
+        contested = sorted(used[1:], key=lambda code: -unevenness[code])[: MAX_MEASURES - 1]
+        chosen = [code for code in used if code == used[0] or code in contested]
     return [Measure(f"“{scale.labels[code]}”", codes == code) for code in chosen]
+
+
+def _unevenness(counts: Ints) -> Floats:
+    """By label: Pearson's chi-square for raters using it alike. `counts` is by [rater, label]."""
+    expected = np.outer(counts.sum(axis=1), counts.sum(axis=0)) / counts.sum()
+    return np.asarray(np.nansum(ratio((counts - expected) ** 2, expected), axis=0))
 
 
 def choose_scopes(tally: Tally) -> list[Scope]:

@@ -65,6 +65,11 @@ def latest_week(campaign: Campaign) -> Week | None:
     return Week.of(span[1], campaign.settings.zone) if span else None
 
 
+def has_weeks(campaign: Campaign) -> bool:
+    """Without times, a weekly report can only be on the whole log."""
+    return not campaign.ledger.ratings or latest_week(campaign) is not None
+
+
 def describe_period(campaign: Campaign, week: Week | None, now: datetime) -> str:
     if week:
         return f"Week {week}{' so far' if now in week else ''} · {days(week.monday, week.sunday)}"

@@ -34,9 +34,11 @@ def points(difference: float | None) -> str:
 
 
 def seconds(span: float | None) -> str:
-    """'0.4 s', '12 s', '3.5 min'."""
+    """'0.4 s', '12 s', '4 min', '1.5 h'."""
     if span is None or isnan(span):
         return "-"
+    if span >= 3600:
+        return f"{span / 3600:,.1f} h"
     if span >= 120:
-        return f"{span / 60:,.1f} min"
+        return f"{span / 60:.0f} min"
     return f"{span:.{0 if span >= 10 else 1}f} s"

@@ -34,6 +34,7 @@ from monitor.stats.rates import count_answers
 from monitor.store.notes import Note
 
 if TYPE_CHECKING:
+    from monitor.auditing import Conclusion
     from monitor.stats.rater_model import RaterModel
 
 
@@ -128,10 +129,8 @@ class Question:
     @property
     def matrices(self) -> tuple[Matrix | None, Matrix | None]:
         """On all shared items, and on anchors."""
-        raters, scale, found = self.team.featured, self.log.codebook.scale, self.figures
-        return pair_matrix(found.pairs, raters, scale), pair_matrix(
-            found.anchor_pairs, raters, scale
-        )
+        found = self.figures
+        return pair_matrix(found.pairs, self.team), pair_matrix(found.anchor_pairs, self.team)
 
     @property
     def agreement_trend(self) -> Chart | None:
@@ -148,7 +147,7 @@ class Question:
         return severity.rater_styles(self.model, self.ratings, self.team)
 
     @property
-    def headlines(self) -> Sequence[object]:
+    def headlines(self) -> "list[Conclusion]":
         from monitor.auditing import headlines
 
         return headlines(self.ratings, self.campaign.settings, self.model)

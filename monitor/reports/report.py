@@ -26,14 +26,14 @@ def report_page(
 
     For a week, read the campaign up to that week's end. Its store must still be open.
     """
-    briefing = Briefing(campaign, week, alerts, notes)
+    briefing = Briefing.of(campaign, week, alerts, notes)
     return render(
         "report.html",
         campaign.settings,
         campaign=campaign,
         briefing=briefing,
-        week=week,
-        period=describe_period(campaign, week, now),
+        week=briefing.week,
+        period=describe_period(campaign, briefing.week, now),
         rejections=group_rejections(campaign.rejections),
         alpha_of=headline_alpha,
         is_weighted=is_weighted,

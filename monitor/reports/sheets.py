@@ -1,17 +1,19 @@
 """A page for each rater, fit to forward: it never holds a colleague's name.
 
-So a sheet takes no sentence from a finding or a note, and its template is given no colleague.
+So a sheet takes no sentence from a finding or a note, and text from the log is checked for names.
 """
 
 import hashlib
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Set
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from datetime import datetime
+from functools import partial
 
 from monitor.campaign import Campaign
-from monitor.findings import Kind, Moment
+from monitor.findings import Finding, Kind, Moment
+from monitor.reports.anonymity import Names
 from monitor.reports.briefing import Briefing
 from monitor.reports.chart import Chart
 from monitor.reports.period import describe_period, rows_by_rater
@@ -24,7 +26,6 @@ from monitor.reports.week import Week
 from monitor.stats.intervals import Estimate
 
 _PLAIN_NAME = re.compile(r"[a-z0-9_][a-z0-9_-]{0,39}")
-_WORD = re.compile(r"[^\W_]+")
 
 
 @dataclass(frozen=True)
@@ -32,7 +33,7 @@ class Remark:
     """An open finding, without its words."""
 
     kind: Kind
-    task_types: tuple[str, ...]
+    task_types: list[str]
     onset: Moment
 
 
@@ -48,7 +49,7 @@ class Row:
 class Part:
     """One rater on one question."""
 
-    question: str | None
+    question: str
     measure: str
     several_task_types: bool
     rater: Rater
@@ -62,13 +63,13 @@ def rater_sheets(
     campaign: Campaign, *, week: Week | None = None, now: datetime
 ) -> Iterator[tuple[str, str]]:
     """Each rater's file name and page. The campaign's store must still be open."""
-    briefing = Briefing(campaign, week)
+    briefing = Briefing.of(campaign, week)
     parts: dict[str, list[Part]] = defaultdict(list)
     for question in briefing.questions:
         for part in _parts(question):
             parts[part.rater.name].append(part)
     render = renderer("sheet.html", campaign.settings)
-    period = describe_period(campaign, week, now)
+    period = describe_period(campaign, briefing.week, now)
     for name, own in parts.items():
         yield sheet_file_name(name), render(name=name, parts=own, period=period, now=now)
 
@@ -85,42 +86,34 @@ def _parts(question: Question) -> Iterator[Part]:
     ratings, team, settings = question.ratings, question.team, question.campaign.settings
     trends = Trends(question.timeline, team, settings.window)
     panel, rows_of = Panel(ratings, settings.media_url), rows_by_rater(ratings)
-    everyone = {_words(name) for name in question.colours if not name.isdigit() and len(name) > 1}
+    names = Names(question.colours)
+    about: dict[str, dict[Kind, Finding]] = defaultdict(dict)
+    for finding in question.open_findings:
+        for name in finding.raters:
+            about[name].setdefault(finding.kind, finding)
     for rater in team.raters:
-        colleagues = everyone - {_words(rater.name)}
+        hidden = partial(names.hidden, reader=rater.name)
         yield Part(
-            question=question.name,
-            measure=team.title,
+            question=hidden(question.name or ""),
+            measure=hidden(team.title),
             several_task_types=team.task_types > 1,
             rater=rater,
             remarks=[
-                Remark(finding.kind, finding.task_types, finding.onset)
-                for finding in question.open_findings
-                if finding.raters == (rater.name,)
+                Remark(finding.kind, list(map(hidden, finding.task_types)), finding.onset)
+                for finding in about[rater.name].values()
             ],
             rows=[
-                Row(each.title, cell.ratings, cell.rate, float(each.colleagues[rater.code]))
+                Row(hidden(each.title), cell.ratings, cell.rate, float(each.colleagues[rater.code]))
                 for each in team.comparisons
                 if (cell := each.cell(rater)).rate
             ],
-            charts=trends.of_rater(rater, rows_of[rater.code]),
+            charts=[
+                replace(chart, title=hidden(chart.title))
+                for chart in trends.of_rater(rater, rows_of[rater.code])
+            ],
             revisits=[
                 revisit
                 for revisit in panel.revisits(rows_of[rater.code])
-                if not _mentions(f"{revisit.item.name} {revisit.item.url or ''}", colleagues)
+                if all(hidden(text) == text for text in revisit.texts)
             ],
         )
-
-
-def _words(text: str) -> tuple[str, ...]:
-    return tuple(_WORD.findall(text.casefold()))
-
-
-def _mentions(text: str, names: Set[tuple[str, ...]]) -> bool:
-    """Teams record their own clips, and name them after the speaker."""
-    words = _words(text)
-    return any(
-        words[start : start + length] in names
-        for length in set(map(len, names)) - {0}
-        for start in range(len(words))
-    )

@@ -18,12 +18,13 @@ def weekly_summary(
     campaign: Campaign, *, week: Week, alerts: Sequence[Alert] = (), notes: Sequence[Note] = ()
 ) -> list[str]:
     """Plain lines, which hold text from the log: the channel must escape them."""
-    briefing = Briefing(campaign, week, alerts, notes)
+    briefing = Briefing.of(campaign, week, alerts, notes)
     conclusion = briefing.conclusion
+    against = f"in {week}, against {briefing.ratings_before:,} the week before."
     lines = [
         f"{conclusion.headline}. {conclusion.detail}".strip(),
         f"{counted(briefing.ratings, 'rating')} from {counted(briefing.active_raters, 'rater')} "
-        f"in {week}, against {briefing.ratings_before:,} the week before.",
+        + (against if briefing.week else "so far."),
         *(
             f"{case.gravest.summary} {case.gravest.next_step}"
             for case in conclusion.cases[:MAX_CASES]
@@ -32,7 +33,7 @@ def weekly_summary(
     if more := len(conclusion.cases[MAX_CASES:]):
         lines.append(f"The report has {counted(more, 'more case')}.")
     if cleared := len(briefing.cleared):
-        lines.append(f"{counted(cleared, 'alert')} cleared this week.")
+        lines.append(f"{counted(cleared, 'alert')} cleared {'this week' if briefing.week else 'so far'}.")
     lines += [f"{each.reason} {each.step}" for each in briefing.advice[:MAX_ADVICE]]
     return lines + [
         f"After the {note.kind} note: {effect.verdict}. {effect.summary}"

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import compress
 
 import numpy as np
 
@@ -59,8 +60,9 @@ class Comparison:
 
     @property
     def title(self) -> str:
+        """Empty for the only comparison that there is."""
         name = self.measure.name if len(self.team.measures) > 1 else ""
-        return " · ".join(filter(None, [self.scope.name, name])) or "All ratings"
+        return " · ".join(filter(None, [self.scope.name, name]))
 
     @cached_property
     def colleagues(self) -> Floats:
@@ -113,6 +115,11 @@ class Team:
         return self.measures[0].title if len(self.measures) == 1 else "Share of each label"
 
     @property
+    def present_labels(self) -> list[str]:
+        scale = self.tally.codebook.scale
+        return list(compress(scale.labels, scale.present or ()))
+
+    @property
     def is_small(self) -> bool:
         """Whether everyone fits on one chart, each in a colour of their own."""
         return len({rater.colour for rater in self.raters[:SMALL_TEAM]}) == len(self.raters)
@@ -133,16 +140,22 @@ class Team:
 
     @cached_property
     def comparisons(self) -> list[Comparison]:
-        scopes = choose_scopes(self.tally)
-        return [Comparison(self, measure, scope) for scope in scopes for measure in self.measures]
+        """The first measure in each scope, after any others over all task types together."""
+        scoped = [Comparison(self, self.measures[0], scope) for scope in choose_scopes(self.tally)]
+        if len(self.measures) == 1:
+            return scoped
+        return self._pooled + (scoped if self.task_types > 1 else [])
+
+    @property
+    def _pooled(self) -> list[Comparison]:
+        everything = Scope("", range(len(self.tally.codebook.task_types)))
+        return [Comparison(self, measure, everything) for measure in self.measures]
 
     def furthest(self, rater: Rater) -> list[Comparison]:
         """Those in which the rater took part, and first where they differ most surely."""
         distances = {each: each.distance(rater) for each in self.comparisons}
         taken = [each for each in distances if distances[each] >= 0]
-        everything = Scope("", range(len(self.tally.codebook.task_types)))
-        ranked = sorted(taken, key=lambda each: -distances[each])
-        return ranked or [Comparison(self, self.measures[0], everything)]
+        return sorted(taken, key=lambda each: -distances[each]) or self._pooled
 
     @property
     def task_types(self) -> int:

@@ -72,9 +72,9 @@ def conclude(episodes: Iterable[Episode], verdicts: Iterable[RaterVerdict]) -> C
     """From the open episodes. A campaign is clear only when every rater has been cleared."""
     cases, standing = group_cases(episodes), _worst_verdicts(verdicts)
     flagged = {rater for case in cases for rater in case.raters}
-    others = Counter(each.verdict for each in standing.values() if each.rater not in flagged)
-    tone, headline = _headline(cases, len(flagged), others)
-    return Conclusion(tone, headline, _detail(others, bool(flagged)), cases)
+    others = [each for each in standing.values() if each.rater not in flagged]
+    tone, headline = _headline(cases, len(flagged), Counter(each.verdict for each in others))
+    return Conclusion(tone, headline, _detail(others), cases)
 
 
 def group_cases(episodes: Iterable[Episode]) -> tuple[Case, ...]:
@@ -118,11 +118,16 @@ def _headline(cases: Sequence[Case], flagged: int, others: Counter[Verdict]) -> 
     return "clear", "No rater needs attention"
 
 
-def _detail(others: Counter[Verdict], some_flagged: bool) -> str:
-    noun = "other rater" if some_flagged else "rater"
+def _detail(others: Sequence[RaterVerdict]) -> str:
+    def who(these: Sequence[RaterVerdict]) -> str:
+        names = sorted(each.rater for each in these)
+        return listed(names) if len(names) <= 3 else counted(len(names), "rater")
+
     sentences = []
-    if clear := others["clear"]:
-        sentences.append(f"{counted(clear, noun)} {'is' if clear == 1 else 'are'} clear.")
-    if unjudged := others["not enough evidence"]:
-        sentences.append(f"For {counted(unjudged, noun)} there is not enough evidence either way.")
+    if clear := [each for each in others if each.verdict == "clear"]:
+        sentences.append(f"Clear: {who(clear)}.")
+    if unjudged := [each for each in others if each.verdict != "clear"]:
+        reasons = {each.reason for each in unjudged}
+        why = f" ({reasons.pop()})" if len(reasons) == 1 else ""
+        sentences.append(f"Not judged yet: {who(unjudged)}{why}.")
     return " ".join(sentences)

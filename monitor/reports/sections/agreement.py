@@ -1,6 +1,5 @@
 """The matrix of pairs, and agreement through the log."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
@@ -8,7 +7,7 @@ import numpy as np
 
 from monitor.ratings import Ratings, Scale, find_superseded
 from monitor.reports.chart import Chart, Height, Series, Timeline
-from monitor.reports.team import Rater
+from monitor.reports.team import Rater, Team
 from monitor.stats.agreement import Agreement, agreement
 from monitor.stats.agreement_pairs import Pairs
 from monitor.stats.intervals import Estimate, Estimates
@@ -16,6 +15,7 @@ from monitor.wording import coefficient
 
 FEW_ITEMS = 30
 LOW_ALPHA = 0.667  # Krippendorff (2004) would draw no conclusion from data below this
+_MATRIX_SIZE = 8  # for a team too large to show whole
 _MAX_STRETCHES = 8
 _RATINGS_PER_STRETCH = 60
 
@@ -44,8 +44,10 @@ def is_weighted(scale: Scale) -> bool:
     return scale.ordinal and scale.present is None
 
 
-def pair_matrix(pairs: Pairs, raters: Sequence[Rater], scale: Scale) -> Matrix | None:
-    """Among those of the raters who share an item with another of them."""
+def pair_matrix(pairs: Pairs, team: Team) -> Matrix | None:
+    """Without the raters who share no item with another in it."""
+    scale = team.tally.codebook.scale
+    raters = team.raters if team.raters == team.featured else _best_connected(pairs, team)
     codes = [rater.code for rater in raters]
     pairs = pairs[np.isin(pairs.a, codes) & np.isin(pairs.b, codes)]
     kappa = pairs.weighted_kappa if is_weighted(scale) else pairs.kappa
@@ -56,6 +58,22 @@ def pair_matrix(pairs: Pairs, raters: Sequence[Rater], scale: Scale) -> Matrix |
     met = [rater for rater in raters if any(rater.code in both for both in found)]
     rows = [[found.get(frozenset((a.code, b.code))) for b in met[:at]] for at, a in enumerate(met)]
     return Matrix(met, rows) if met else None
+
+
+def _best_connected(pairs: Pairs, team: Team) -> list[Rater]:
+    """The first who need attention, then one by one whoever shares most items with those chosen."""
+    left = {rater.code: rater for rater in team.raters}
+    most_in_common = pairs.a[pairs.n == pairs.n.max(initial=0)][:1].tolist()
+    first = [rater.code for rater in team.flagged[: _MATRIX_SIZE // 2]] or most_in_common
+    chosen = [left.pop(code) for code in first]
+    while len(chosen) < _MATRIX_SIZE:
+        codes = [rater.code for rater in chosen]
+        links = pairs[np.isin(pairs.a, codes) != np.isin(pairs.b, codes)]
+        if not len(links):
+            break
+        outsider = np.where(np.isin(links.a, codes), links.b, links.a)
+        chosen.append(left.pop(int(np.bincount(outsider, links.n).argmax())))
+    return chosen
 
 
 def agreement_over_time(timeline: Timeline) -> Chart | None:

@@ -79,7 +79,7 @@ def rater_changes(period: Period, team: Team) -> list[Change]:
             )
             sizes, rates = counts.sum(axis=1).tolist(), measure.rates(counts).value.tolist()
             changes.append(Change(rater, measure, *sizes, *rates, difference.at(rater.code)))
-    return changes
+    return sorted(changes, key=lambda change: change.difference is None)
 
 
 def team_shift(period: Period, team: Team) -> TeamShift | None:

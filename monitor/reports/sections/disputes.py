@@ -15,6 +15,7 @@ MAX_DISPUTES = 10
 class Dispute:
     item: Item
     task_type: str
+    in_period: bool
     votes: dict[str, list[str]]  # the raters who gave each label
 
 
@@ -44,17 +45,21 @@ def sides(ratings: Ratings) -> Ints:
 
 
 def most_disputed(ratings: Ratings, first_row: int, pattern: str | None) -> list[Dispute]:
-    """Among the items rated from `first_row` on. Of equals, the one rated last comes first."""
-    score = _disagreement(ratings)[ratings.item[first_row:]]
+    """Among the items rated from `first_row` on, or if they are undisputed, among all.
+
+    Of equals, the one rated last comes first.
+    """
+    by_item = _disagreement(ratings)
+    in_period = bool(by_item[ratings.item[first_row:]].any())
+    latest_first = ratings.item[first_row if in_period else 0 :][::-1]
+    score = by_item[latest_first]
     worst: list[int] = []
     while len(worst) < MAX_DISPUTES and score.any():
-        worst.append(int(ratings.item[len(ratings) - 1 - score[::-1].argmax()]))
-        score[ratings.item[first_row:] == worst[-1]] = 0
+        worst.append(int(latest_first[score.argmax()]))
+        score[latest_first == worst[-1]] = 0
     codebook, chosen = ratings.codebook, ratings[np.isin(ratings.item, worst)]
-    disputes = []
-    for code, item in zip(
-        worst, describe_items(codebook.items, np.array(worst, int), pattern), strict=True
-    ):
+    items, disputes = describe_items(codebook.items, np.array(worst, int), pattern), []
+    for code, item in zip(worst, items, strict=True):
         given = chosen[chosen.item == code]
         votes = {
             codebook.scale.labels[label]: sorted(
@@ -62,7 +67,7 @@ def most_disputed(ratings: Ratings, first_row: int, pattern: str | None) -> list
             )
             for label in np.unique(given.label)
         }
-        disputes.append(Dispute(item, codebook.task_types[given.task_type[-1]], votes))
+        disputes.append(Dispute(item, codebook.task_types[given.task_type[-1]], in_period, votes))
     return disputes
 
 

@@ -23,7 +23,7 @@ class Pace:
 
     rater: Rater
     ratings: int
-    hours: float
+    worked: float  # in seconds, without breaks
     per_hour: float
     seconds: float  # the median for a rating
     seconds_before: float
@@ -56,19 +56,16 @@ def pace_over_time(timeline: Timeline, raters: list[Rater]) -> Chart | None:
             series.append(Series(rater.name, rater.colour, ends, Estimates(*quartiles.T)))
     if not series:
         return None
-    # Two powers of ten, or four, so that the middle line is a round number too.
-    medians = np.log10(np.concatenate([each.estimates.value for each in series]).clip(0.1))
-    top = np.ceil(medians.max() * 2 + 0.2) / 2
-    top_seconds = float(f"{10**top:.0e}")
-    reach = 100 if top - medians.min() <= 2.2 else 10_000
-    height = Height(top_seconds / reach, top_seconds, seconds, logarithmic=True)
+    powers = np.log10(np.concatenate([each.estimates.value for each in series]).clip(0.11, 9e3))
+    bottom, top = 10 ** np.floor(powers.min() - 0.01), 10 ** np.ceil(powers.max() + 0.01)
+    height = Height(float(bottom), float(top), seconds, logarithmic=True)
     return Chart("Time per rating", timeline, height, series)
 
 
 def _pace(rater: Rater, own: Ratings, earlier: Ratings) -> Pace:
     gaps, taken = _working_gaps(own), _seconds_taken(own)
     work = gaps if np.nansum(gaps) else taken
-    hours = float(np.nansum(work)) / 3600 or nan
+    worked = float(np.nansum(work)) or nan
     share_of_clip = nan
     if own.duration is not None and own.clip_length is not None:
         has_clip = own.clip_length > 0
@@ -76,8 +73,8 @@ def _pace(rater: Rater, own: Ratings, earlier: Ratings) -> Pace:
     return Pace(
         rater=rater,
         ratings=len(own),
-        hours=hours,
-        per_hour=np.count_nonzero(~np.isnan(work)) / hours,
+        worked=worked,
+        per_hour=3600 * int(np.isfinite(work).sum()) / worked,
         seconds=_median(taken),
         seconds_before=_median(_seconds_taken(earlier)),
         share_of_clip=share_of_clip,

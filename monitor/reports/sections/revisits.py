@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from urllib.parse import unquote
 
 import numpy as np
 
@@ -20,6 +21,12 @@ class Revisit:
     their_answer: str
     agreeing: int  # the colleagues who gave `their_answer`
     colleagues: int
+
+    @property
+    def texts(self) -> tuple[str, ...]:
+        """All that it would show from the log."""
+        address = unquote(self.item.url or "")
+        return self.item.name, address, self.task_type, self.own_answer, self.their_answer
 
 
 @dataclass(frozen=True)

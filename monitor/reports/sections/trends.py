@@ -16,6 +16,7 @@ from monitor.store.notes import Note
 from monitor.wording import percent
 
 MAX_CHARTS = 12
+MIN_CHARTS = 6  # of single raters, in a large team
 MAX_CHARTS_EACH = 3
 MAX_MARKS = 20
 _POINTS = 80
@@ -53,11 +54,12 @@ class Trends:
     events: Sequence[Event] = ()
 
     def overview(self) -> list[Chart]:
-        """A small team shares each chart. In a large one, featured raters get one each."""
+        """A small team shares each chart. In a large one, the first few raters get one each."""
         team = self.team
         if team.is_small:
             return self._charts(team.raters, team.comparisons[:MAX_CHARTS])
-        return [self.telling(rater) for rater in team.featured[:MAX_CHARTS]]
+        shown = team.featured[: max(MIN_CHARTS, len(team.flagged))]
+        return [self.telling(rater) for rater in shown]
 
     def telling(self, rater: Rater) -> Chart:
         """The chart on which the rater is furthest from their colleagues."""
@@ -107,7 +109,7 @@ class Trends:
         series = []
         for rater in raters:
             if found := rolling.get(rater.code):
-                kept = found.n >= min(_SETTLED, found.n[-1] // 2)
+                kept = found.n >= min(_SETTLED, found.n[-1] // 4)
                 series.append(Series(rater.name, rater.colour, found.rows[kept], found.rate[kept]))
         return series
 
