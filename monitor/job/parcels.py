@@ -1,17 +1,20 @@
 """What goes with a message on the channels that can take it: charts, the report, its thread."""
 
 from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING
 
 from monitor import pipeline
 from monitor.alerts import Alert
 from monitor.alerts.messages import Message
 from monitor.alerts.outbox import Envelope
-from monitor.campaign import Overview
 from monitor.config import Settings
 from monitor.notify.channel import Attachment, Conversation, Parcel
 from monitor.store.alerts import load_alerts
 from monitor.store.database import Database, open_store
 from monitor.store.outbox import THREADS
+
+if TYPE_CHECKING:
+    from monitor.campaign import Overview
 
 MOST_CHARTS = 3
 
@@ -50,7 +53,7 @@ def _illustrated(message: Message) -> list[Alert]:
     return [alert for alert in news if alert.is_open and alert.finding.raters]
 
 
-def _charts(message: Message, overview: Overview) -> Iterator[Attachment]:
+def _charts(message: Message, overview: "Overview") -> Iterator[Attachment]:
     from monitor.reports import alert_chart
 
     drawn = set()

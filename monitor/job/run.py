@@ -5,7 +5,7 @@ from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
 
-from monitor.errors import MonitorError
+from monitor.errors import MonitorError, plainly
 from monitor.job import steps, weekly
 from monitor.job.alarm import raise_alarm_if_failing, raise_alarm_if_hung, sound_all_clear
 from monitor.job.courier import Courier
@@ -103,14 +103,7 @@ class Job:
 
 def explain(error: Exception) -> str:
     """Any error as a line or two with no secret in it."""
-    if isinstance(error, MonitorError):
-        reason = str(error)
-    elif isinstance(error, OSError) and error.strerror:
-        reason = f"{error.filename or 'The run failed'}: {error.strerror}."
-    else:
-        first_line = str(error).partition("\n")[0]
-        reason = f"The run failed ({type(error).__name__}): {first_line}"
-    return secrets.scrub(reason)[:_LONGEST_ERROR]
+    return secrets.scrub(plainly(error))[:_LONGEST_ERROR]
 
 
 def _publish(standing: steps.Standing, courier: Courier, now: datetime, eager: bool) -> bool:

@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
+from typing import TYPE_CHECKING
 
 from monitor import pipeline
 from monitor.alerts import Alert
 from monitor.alerts.messages import Message
 from monitor.alerts.outbox import Envelope
-from monitor.campaign import Overview
 from monitor.config import Settings
 from monitor.job import watch
 from monitor.job.files import replace_file
@@ -19,6 +19,9 @@ from monitor.store.database import Database, open_store, transaction
 from monitor.store.job_state import JobState, Rows, load_state, save_state
 from monitor.store.outbox import enqueue, load_waiting
 from monitor.wording import listed
+
+if TYPE_CHECKING:
+    from monitor.campaign import Overview
 
 THOROUGH_EVERY = timedelta(days=1)
 STATUS_PAGE = "status.html"
@@ -32,7 +35,7 @@ class Standing:
     alerts: tuple[Alert, ...]
     fresh: frozenset[str]  # the ids of the alerts that were made just now
     waiting: tuple[Envelope, ...]
-    overview: Overview | None  # present when the pages must be written
+    overview: "Overview | None"  # present when the pages must be written
 
 
 def take_in(rules: Rules, now: datetime, *, redo_pages: bool) -> tuple[Rows, Standing]:
@@ -93,7 +96,7 @@ def _standing(
     settings: Settings,
     state: JobState,
     reviewed: Review,
-    overview: Overview | None,
+    overview: "Overview | None",
     now: datetime,
 ) -> Standing:
     is_missing = not all((settings.output / name).exists() for name in (STATUS_PAGE, ALERT_PAGE))

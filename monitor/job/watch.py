@@ -57,9 +57,9 @@ def conditions(
 
 
 def describe_failures(failures: Sequence[Failure]) -> str:
-    first = failures[0]
-    others = f" and {counted(len(failures) - 1, 'other source')}" if len(failures) > 1 else ""
-    return f"{first.source}{others} could not be read: {' '.join(first.reason.split())}"
+    others = len(failures) - 1
+    more = f" {counted(others, 'other source')} cannot be read either." if others else ""
+    return " ".join(failures[0].reason.split()) + more
 
 
 def _stale_feed(blank: Finding, rules: Rules, state: JobState, now: datetime) -> Iterator[Finding]:
