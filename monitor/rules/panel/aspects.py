@@ -5,21 +5,19 @@ from typing import Self
 
 import numpy as np
 
-from monitor.ratings import Bools, Floats, Scale
+from monitor.ratings import Bools, Scale
 from monitor.wording import listed
 
 MOST_CUTS = 6
 MOST_CLASSES = 24  # beyond this, neighbouring labels are counted together
-_PRESENT_SHARE = 0.85  # of the budget, where a scale has other cuts too
 
 
 @dataclass(frozen=True, eq=False)
 class Aspects:
-    """Present or not; at or above each cut of an ordinal scale; or each class against the rest."""
+    """Present or not, if known; else each cut of an ordinal scale, or each class against the rest."""
 
     holds: Bools  # [aspect, label]
     names: tuple[str, ...]  # each completes "answered ..."
-    shares: Floats  # of the budget
     has_direction: bool  # whether more of an aspect is lenient, and less is strict
 
     def __len__(self) -> int:
@@ -37,16 +35,10 @@ class Aspects:
 
     @classmethod
     def of(cls, scale: Scale) -> Self:
-        others = _cuts(scale) if scale.ordinal else {} if scale.present else _classes(scale)
-        chosen = {"present": np.array(scale.present)} if scale.present else {}
-        chosen |= {name: holds for name, holds in others.items() if tuple(holds) != scale.present}
-        shares = np.ones(len(chosen))
-        if scale.present and len(chosen) > 1:
-            shares[0] = (len(chosen) - 1) * _PRESENT_SHARE / (1 - _PRESENT_SHARE)
-        has_direction = scale.ordinal or bool(scale.present)
-        return cls(
-            np.array([*chosen.values()]), tuple(chosen), shares / shares.sum(), has_direction
-        )
+        if scale.present:
+            return cls(np.array([scale.present]), ("present",), has_direction=True)
+        chosen = _cuts(scale) if scale.ordinal else _classes(scale)
+        return cls(np.array([*chosen.values()]), tuple(chosen), has_direction=scale.ordinal)
 
 
 def _cuts(scale: Scale) -> dict[str, Bools]:

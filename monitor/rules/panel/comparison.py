@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from monitor.ratings import Bools, Floats, Ints
 from monitor.rules.panel.counts import MOST_TASK_TYPES, UNIT, Counts, type_cells
+from monitor.stats.sequential import evidence_beyond
 
 TINY = 1e-9
 _POOLED_SHARES = (0.2, 0.2, 0.2)  # of the budget: all task types, the rarer, the commoner
@@ -115,6 +116,12 @@ class Estimate:
 
     def __getitem__(self, index: Any) -> Self:
         return type(self)(self.value[index], self.weight[index], self.spread[index])
+
+    def inflated(self, factor: Floats) -> Self:
+        return type(self)(self.value, self.weight / factor, self.spread)
+
+    def beyond(self, tolerance: float) -> Floats:
+        return evidence_beyond(tolerance, self.value, self.weight, self.spread)
 
     @property
     def variance(self) -> Floats:

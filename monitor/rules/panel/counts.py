@@ -21,7 +21,7 @@ UNIT = 60  # a weight of one: every contrast up to DEPTH is a whole number of si
 MOST_TASK_TYPES = 48  # later ones share the last cell, and are compared on shared items only
 ALWAYS, NEVER = np.iinfo(np.int64).min, np.iinfo(np.int64).max
 
-_TOTALS = 3
+_TOTALS = 4
 _PER_ASPECT = 4
 
 
@@ -52,11 +52,17 @@ class Counts:
 
     @property
     def weight(self) -> NDArray[Any]:
-        """What those comparisons are worth, in units. The next three are weighted alike."""
+        """What those comparisons are worth, in units."""
         return self.table[..., 2:3, :, :]
 
     @property
+    def flips(self) -> NDArray[Any]:
+        """Aspects that changed from the rater's previous answer."""
+        return self.table[..., 3:4, :, :]
+
+    @property
     def shared_hits(self) -> NDArray[Any]:
+        """This and the next two are sums over comparisons, by their weights."""
         return self._by_aspect(0)
 
     @property
@@ -90,7 +96,9 @@ def type_cells(task_types: Ints) -> Ints:
     return np.minimum(task_types, MOST_TASK_TYPES - 1)
 
 
-def tabulate(chunk: Chunk, lengths: Ints, aspects: Aspects, trusted_from: Ints) -> Tables:
+def tabulate(
+    chunk: Chunk, lengths: Ints, flips: Ints, aspects: Aspects, trusted_from: Ints
+) -> Tables:
     """Sum a chunk over looks of these lengths. `trusted_from` gives, by rater, the time from
     which their answers may serve as a reference."""
     rows, log = chunk.ratings, chunk.log
@@ -110,6 +118,7 @@ def tabulate(chunk: Chunk, lengths: Ints, aspects: Aspects, trusted_from: Ints) 
     each = UNIT / (peers + 1)
     weight = peers * each
     add(fresh.ratings, cell)
+    add(fresh.flips, cell, flips)
     add(fresh.shared, cell, peers > 0)
     add(fresh.weight, cell, weight)
 

@@ -11,7 +11,6 @@ from monitor.rules.panel.comparison import TINY, Comparison, Estimate, compare
 from monitor.rules.panel.fold import Charge
 from monitor.rules.panel.phrases import Rates, scope, size
 from monitor.rules.panel.shift import Scores, ShiftDetector, View
-from monitor.stats.sequential import evidence_beyond
 from monitor.wording import percent
 
 
@@ -50,6 +49,9 @@ class Drift(ShiftDetector):
                 ),
             )
 
+    def needs_a_third(self, crowd: int) -> bool:
+        return crowd == 2  # otherwise the rater's own past says who moved
+
     def _diagnosis(self, side: int) -> str:
         return (
             f"turning {self.aspects.diagnosis(side)}" if self.aspects.has_direction else "drifting"
@@ -67,12 +69,13 @@ class Drift(ShiftDetector):
         spread = (now.spread * past.weight + past.spread * now.weight) / total
         net = Estimate.pooled(members, now.gap - past.gap, weight, spread)
         earlier_gap = members @ (past.gap * weight) / net.weight
-        evidence = evidence_beyond(self.rule.tolerance, net.value, net.weight, net.spread)
+        net = net.inflated(view.inflation)
 
         ratings = now.ratings + past.ratings + TINY
         rate = (now.own * now.ratings + past.own * past.ratings + 0.5) / (ratings + 1)
         own_weight = now.ratings * past.ratings / ratings
         own = Estimate.pooled(members, now.own - past.own, own_weight, rate * (1 - rate))
-        own_evidence = evidence_beyond(self.rule.tolerance, own.value, own.weight, own.spread)
+        own = own.inflated(view.inflation)
+        evidence = np.minimum(net.beyond(self.rule.tolerance), own.beyond(self.rule.tolerance))
         is_away = (own.value * net.value > 0) & (net.value * (net.value + 2 * earlier_gap) > 0)
-        return Scores(net, np.minimum(evidence, own_evidence) * is_away), earlier_gap
+        return Scores(net, evidence * is_away), earlier_gap

@@ -13,7 +13,7 @@ from typing import Generic
 import numpy as np
 
 from monitor.findings import Moment, Size
-from monitor.ratings import Bools
+from monitor.ratings import Bools, Ints
 from monitor.rules.chunks import Chunk, moment_at
 from monitor.rules.detector import Breach, Event, Recovery, RuleT, Setup
 from monitor.rules.panel.aspects import Aspects
@@ -21,6 +21,7 @@ from monitor.rules.panel.cases import Case, Cases
 from monitor.rules.panel.counts import MOST_TASK_TYPES, Counts, tabulate
 from monitor.rules.panel.examples import Answers, Examples
 from monitor.rules.panel.history import History, Preview, Stretches
+from monitor.rules.panel.runs import find_flips
 
 _BATCH_CELLS = 30_000  # of looks x aspects x task types x raters: small enough to stay in cache
 _BATCH_LOOKS = 150
@@ -59,6 +60,7 @@ class PanelRule(ABC, Generic[RuleT]):
         self.cases = Cases(setup.memory, raters)
         self._examples = Examples(setup.memory, raters)
         self._arrivals = setup.memory.array("arrivals", (raters, 2), np.int64)
+        self._last_labels = setup.memory.array("last_labels", raters, np.int32)
         cells = max(len(self.aspects) * types * raters, 1)
         self._batch = min(max(_BATCH_CELLS // cells, 1), _BATCH_LOOKS)
 
@@ -75,9 +77,12 @@ class PanelRule(ABC, Generic[RuleT]):
 
     def fold(self, chunk: Chunk) -> Iterator[Event]:
         self._note_arrivals(chunk)
+        flips, self._last_labels[:] = chunk.shared(
+            "flips", partial(find_flips, chunk, self._last_labels, self.aspects)
+        )
         done = 0
         while done < len(chunk):
-            preview = self._preview(chunk, done)
+            preview = self._preview(chunk, done, flips)
             stretches, look = preview.stretches, None
             while len(stretches) and (turn := self.judge(stretches)):
                 look = turn.look
@@ -87,12 +92,15 @@ class PanelRule(ABC, Generic[RuleT]):
             done += self.history.accept(preview, look)
         self._examples.fold(chunk)
 
-    def _preview(self, chunk: Chunk, done: int) -> Preview:
+    def _preview(self, chunk: Chunk, done: int, flips: Ints) -> Preview:
         ends, steps, length = self.history.plan(chunk[done:], self._batch)
         piece, trusted_from = chunk[done : done + length], self.cases.trusted_from
         lengths = np.diff(ends + 1, prepend=0, append=length)
         key = "tables", done, lengths.tobytes(), trusted_from.tobytes()
-        tables = chunk.shared(key, partial(tabulate, piece, lengths, self.aspects, trusted_from))
+        flips = flips[done : done + length]
+        tables = chunk.shared(
+            key, partial(tabulate, piece, lengths, flips, self.aspects, trusted_from)
+        )
         return self.history.preview(piece, ends, steps, tables)
 
     def _apply(self, turn: Charge | Acquittal, chunk: Chunk, position: int) -> Event:

@@ -16,7 +16,6 @@ from monitor.rules.panel.phrases import Rates, scope, size
 from monitor.rules.panel.shift import Scores, ShiftDetector, View
 from monitor.rules.panel.suspects import Suspect, suspects
 from monitor.stats.intervals import Z95
-from monitor.stats.sequential import evidence_beyond
 from monitor.wording import listed, percent
 
 _GROUP_SHARE = 0.15  # of the budget, where there is a raters file
@@ -38,9 +37,8 @@ class Gap(ShiftDetector):
 
     def charges(self, view: View) -> Iterator[Charge]:
         each = view.comparison
-        scores = self._scores(
-            Estimate.pooled(view.pools.members, each.gap, each.weight, each.spread)
-        )
+        estimate = Estimate.pooled(view.pools.members, each.gap, each.weight, each.spread)
+        scores = self._scores(estimate.inflated(view.inflation))
         if len(self._groups):
             yield from islice(self._group_charges(view, scores), 1)
         budget = self.budget * (1 - _GROUP_SHARE * bool(self.codebook.traits))
@@ -61,8 +59,7 @@ class Gap(ShiftDetector):
         return cleared
 
     def _scores(self, estimate: Estimate) -> Scores:
-        figures = estimate.value, estimate.weight, estimate.spread
-        return Scores(estimate, evidence_beyond(self.rule.tolerance, *figures))
+        return Scores(estimate, estimate.beyond(self.rule.tolerance))
 
     def _group_charges(self, view: View, by_rater: Scores) -> Iterator[Charge]:
         seen = view.stretches.whole.ratings.any(axis=(1, 2))

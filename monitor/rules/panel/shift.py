@@ -13,6 +13,7 @@ from monitor.rules.panel.comparison import Comparison, Estimate, Pools, compare
 from monitor.rules.panel.examples import Answers
 from monitor.rules.panel.fold import Acquittal, Charge, PanelRule
 from monitor.rules.panel.history import Stretches
+from monitor.rules.panel.runs import inflation
 from monitor.rules.panel.suspects import Suspect, hurdles, suspects
 
 _RECOVERY_MARGIN = 0.06  # a recovered rater is shown to be within the tolerance and this much more
@@ -31,6 +32,7 @@ class View:
     stretches: Stretches
     comparison: Comparison
     pools: Pools
+    inflation: Floats  # of variances, by runs of one label
     trusted: Bools  # [stretch, rater]
 
 
@@ -47,6 +49,10 @@ class ShiftDetector(PanelRule[ShiftRule]):
     def charges(self, view: View) -> Iterator[Charge]:
         """The earliest charge against each kind of party."""
 
+    def needs_a_third(self, crowd: int) -> bool:
+        """Whether it takes a third rater to say which of two is the odd one."""
+        return True
+
     def judge(self, stretches: Stretches) -> Charge | Acquittal | None:
         view = self.view(stretches)
         acquittals = [each for case in self.cases.open for each in self._recovery(view, case)]
@@ -62,7 +68,8 @@ class ShiftDetector(PanelRule[ShiftRule]):
             trusted,
             self.cases.always_trusted,
         )
-        return View(stretches, comparison, Pools.of(stretches.whole, self.codebook.groups), trusted)
+        pools = Pools.of(stretches.whole, self.codebook.groups)
+        return View(stretches, comparison, pools, inflation(stretches), trusted)
 
     def shows(self, case: Case, answers: Answers) -> Bools:
         is_on_side = self.aspects.holds[case.aspect] == (case.side > 0)
@@ -71,7 +78,7 @@ class ShiftDetector(PanelRule[ShiftRule]):
         return dissents & np.isin(answers.task_type, case.task_types)
 
     def hurdles(self, view: View, budget: float, rivals: np.ndarray) -> Floats:
-        shares = view.pools.shares * self.aspects.shares[:, None, None]
+        shares = view.pools.shares / len(self.aspects)
         admitted = self.cases.admits(view.stretches)
         return hurdles(view.stretches, budget * shares, rivals, admitted)
 
@@ -106,7 +113,7 @@ class ShiftDetector(PanelRule[ShiftRule]):
         is_colleague = ~self.cases.blamed & (np.arange(len(evidence)) != rater)
         work = view.pools.members[suspect.test] @ view.stretches.whole.ratings[suspect.stretch, 0]
         work = work * is_colleague
-        if work.max() >= _ONLY_COLLEAGUE * work.sum():
+        if work.max() >= _ONLY_COLLEAGUE * work.sum() and self.needs_a_third(crowd):
             return self._tie(rater, int(work.argmax()), side, suspect.aspect, crowd)
 
         opposed = (evidence * (is_colleague & (estimate.value * side < 0))).round(6)
@@ -115,7 +122,7 @@ class ShiftDetector(PanelRule[ShiftRule]):
         is_weighty = estimate.weight[rater] >= _WEIGHTY * estimate.weight.sum()
         if not is_weighty and not np.isclose(own, theirs, rtol=1e-3):
             return [rater]
-        if min(own, theirs) >= _TIE * max(own, theirs):
+        if min(own, theirs) >= _TIE * max(own, theirs) and self.needs_a_third(crowd):
             return self._tie(rater, rival, side, suspect.aspect, crowd)
         lead = own / 2 if self.cases.members("pair")[rater] else _CLEAR_LEAD
         return [rater] if own - theirs >= lead else []
@@ -142,6 +149,7 @@ class ShiftDetector(PanelRule[ShiftRule]):
         total = weight.sum(axis=axes) + 1e-9
         value = (gap * weight).sum(axis=axes) / total
         error = np.sqrt((spread * weight).sum(axis=axes) + 0.25) / total
+        error = (error.T * np.sqrt(view.inflation[since, 0, 0][:, case.raters].max(axis=1))).T
         sides = np.array([case.side, -case.side]) if case.party == "pair" else case.side
         left = value * sides - case.baseline
         tolerance = self.rule.tolerance
