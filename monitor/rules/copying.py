@@ -10,8 +10,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from monitor.config.rules import PatternRule
-from monitor.ratings import Floats, Ints
-from monitor.rules.chunks import Chunk
+from monitor.ratings import Floats, Ints, Ratings
+from monitor.rules.chunks import NO_ROW, Chunk
 from monitor.rules.detector import Breach, Event, Recovery, Setup
 from monitor.rules.pairs import Band
 from monitor.rules.phrases import share_of
@@ -44,7 +44,7 @@ class Copying:
         self._clock = memory.array("clock", 2, np.int64)
         self._labels = memory.array("labels", len(setup.codebook.scale.labels), np.int64)
         self._recent = memory.array("recent", (pairs, 4), np.int32)
-        self._allowed = memory.array("allowed", pairs, np.float16)  # 0 for a pair not under test
+        self._allowed = memory.array("allowed", pairs, np.uint8)  # in 255ths; 0 if not under test
         self._is_open = memory.array("is open", pairs, bool)
         self._watch = Watch(memory, setup.budget, tallies=2)
 
@@ -56,12 +56,13 @@ class Copying:
             first, last = np.searchsorted(
                 comparisons, np.array([piece.start, piece.stop]) << _POSITION_BIT
             )
-            position, outcome = np.divmod(comparisons[first:last], 1 << _POSITION_BIT)
+            outcome = comparisons[first:last] & (1 << _POSITION_BIT) - 1
             np.add.at(self._recent.reshape(-1), outcome, np.int32(1))
             if chunk.crowd[piece.start] <= 3:
                 self._labels += np.bincount(chunk.ratings.label[piece], minlength=len(self._labels))
-            if len(tested := np.flatnonzero((self._allowed > 0)[outcome >> 2])):
-                yield from self._test(chunk, position[tested], outcome[tested])
+            if len(tested := np.flatnonzero((self._allowed > 0).take(outcome >> 2))):
+                position = comparisons[first + tested] >> _POSITION_BIT
+                yield from self._test(chunk, position, outcome[tested])
 
     def cleared(self) -> None:
         return None
@@ -77,12 +78,12 @@ class Copying:
             allowed *= _TRIO * (third < _GUESSING * chance)
         self._allowed[~self._is_open] = 0
         is_suspect = (differs < _HEALTHY * allowed * third) & ~self._is_open[pairs]
-        self._allowed[pairs[is_suspect]] = allowed[is_suspect]
+        self._allowed[pairs[is_suspect]] = allowed[is_suspect] * 255
         self._recent[pairs] = np.rint(recent * np.minimum(_RECENT_ITEMS / n, 1)[:, None])
 
     def _test(self, chunk: Chunk, position: Ints, outcome: Ints) -> Iterator[Event]:
         pair, third, differs = outcome >> 2, outcome >> 1 & 1, outcome & 1
-        healthy = _HEALTHY * self._allowed[pair].astype(float)
+        healthy = _HEALTHY * self._allowed[pair] / 255
         evidence = (
             third * np.log1p(-healthy * np.expm1(_PER_DIFFERENCE)) + differs * _PER_DIFFERENCE
         )
@@ -109,37 +110,43 @@ class Copying:
 
 def _comparisons(chunk: Chunk) -> Ints:
     """Every pair that an answer completes on its item, with a third rater; in time order."""
-    log, found = chunk.log, [np.zeros(0, dtype=np.int64)]
-    own = chunk.ratings.rater, chunk.ratings.label
-
-    def compare(position: Ints, a: tuple[Ints, Ints], b: tuple[Ints, Ints], third: Ints) -> None:
-        outcome = PAIRS.key(a[0], b[0]) * 4 + (third != a[1]) * np.int32(2) + (a[1] != b[1])
-        codes = position << _POSITION_BIT | outcome
-        found.append(
-            codes
-            if len(log.codebook.raters) <= PAIRS.width
-            else codes[np.abs(a[0] - b[0]) <= PAIRS.width]
-        )
-
-    depth = _DEPTH if chunk.number[0] < _FIRST_RATINGS else _LATER_DEPTH
-    for step, (position, rows) in enumerate(chunk.earlier(depth)):
-        if step == 0:
-            latest = np.zeros(len(chunk), dtype=rows.dtype)
-            latest[position] = rows
-            continue
-        if step >= _LATER_DEPTH:
-            is_early = chunk.number[position] < _FIRST_RATINGS
-            position, rows = position[is_early], rows[is_early]
-        new, old = (own[0][position], own[1][position]), (log.rater[rows], log.label[rows])
-        last = log.rater[latest[position]], log.label[latest[position]]
-        compare(position, new, old, last[1])
-        if step == 1:
-            compare(position, new, last, old[1])
-            # An item's first two answers have waited for this third one.
-            third = np.flatnonzero(chunk.links.previous[rows] < 0)
-            a, b = ((rater[third], label[third]) for rater, label in (last, old))
-            compare(position[third], a, b, new[1][third])
+    previous = chunk.links.previous
+    position = np.flatnonzero(previous.take(chunk.rows) != NO_ROW)
+    last = previous.take(chunk.rows.take(position))
+    older = previous.take(last)
+    third = np.flatnonzero(older != NO_ROW)
+    position, older = position.take(third), older.take(third)
+    new, last_answer, old = (
+        _answers(chunk.log, rows) for rows in (chunk.rows.take(position), last.take(third), older)
+    )
+    older = previous.take(older)
+    waited = np.flatnonzero(older == NO_ROW)  # an item's first two answers, for this third one
+    found = [
+        _compare(position, new, last_answer, old),
+        _compare(position, new, old, last_answer),
+        _compare(position[waited], *(each.take(waited, 1) for each in (last_answer, old, new))),
+    ]
+    depth = np.where(chunk.number[position] < _FIRST_RATINGS, _DEPTH, _LATER_DEPTH)
+    live = np.arange(len(position))
+    for step in range(2, _DEPTH):
+        goes_on = np.flatnonzero((older != NO_ROW) & (depth[live] > step))
+        if not len(goes_on):
+            break
+        live, older = live.take(goes_on), older.take(goes_on)
+        old = _answers(chunk.log, older)
+        found.append(_compare(position[live], new.take(live, 1), old, last_answer.take(live, 1)))
+        older = previous.take(older)
     return np.sort(np.concatenate(found))
+
+
+def _answers(log: Ratings, rows: Ints) -> Ints:
+    return np.array([log.rater.take(rows), log.label.take(rows)])
+
+
+def _compare(position: Ints, a: Ints, b: Ints, third: Ints) -> Ints:
+    outcome = PAIRS.key(a[0], b[0]) * 4 + (third[1] != a[1]) * np.int32(2) + (a[1] != b[1])
+    comparisons: Ints = (position << _POSITION_BIT | outcome)[np.abs(a[0] - b[0]) <= PAIRS.width]
+    return comparisons
 
 
 def _closest_other(differs: Floats) -> Floats:

@@ -36,44 +36,48 @@ class Stopwatch:
         self._page = memory.array("page", raters, np.int64)  # answers on the latest one
 
     def read(self, chunk: Chunk) -> Paces:
-        ratings, streams = chunk.ratings, Streams.of_raters(chunk)
-        logged = np.full(len(chunk), np.nan) if ratings.duration is None else ratings.duration
-        seconds, is_inferred = logged, ~(logged > 0)
-        is_known = ~is_inferred
+        ratings = chunk.ratings
+        seconds = np.full(len(chunk), np.nan) if ratings.duration is None else ratings.duration
+        is_logged = is_known = seconds > 0
         if ratings.time is not None:
-            stamp = ratings.time.view(np.int64)[streams.order]
-            before = streams.previous(stamp, self._stamp)
-            gap = np.where((stamp == NO_TIME) | (before == NO_TIME), np.inf, (stamp - before) / 1e6)
-            turns_page = gap >= _MACHINE_SECONDS
-            pages = np.flatnonzero(turns_page)
-            answers = self._previous_pages(streams, pages, needed=bool(is_inferred.any()))
-            if answers is not None:
-                each, at = gap[pages] / answers, streams.order[pages]
-                usable = is_inferred[at] & (each >= _MACHINE_SECONDS) & (each <= _BREAK_SECONDS)
-                seconds = logged.astype(float)
-                seconds[at[usable]], is_known[at[usable]] = each[usable], True
-            duration = logged[streams.order]
-            is_copy = (duration == streams.previous(duration, self._duration)) & ~turns_page
-            is_known[streams.order[is_copy]] = False
+            seconds, is_known = self._with_timestamps(chunk, seconds, is_logged)
         if is_known.all():
-            return Paces(chunk, seconds, is_inferred)
-        return Paces(chunk[is_known], seconds[is_known], is_inferred[is_known])
+            return Paces(chunk, seconds, ~is_logged)
+        return Paces(chunk[is_known], seconds[is_known], ~is_logged[is_known])
 
-    def _previous_pages(self, streams: Streams, pages: Ints, *, needed: bool) -> Ints | None:
+    def _with_timestamps(
+        self, chunk: Chunk, seconds: Floats, is_logged: Bools
+    ) -> tuple[Floats, Bools]:
+        streams, is_known = Streams.of_raters(chunk), is_logged.copy()
+        stamp = np.asarray(chunk.ratings.time).view(np.int64).take(streams.order)
+        before = streams.previous(stamp, self._stamp)
+        gap, is_blank = stamp - before, np.minimum(stamp, before) == NO_TIME
+        turns_page = (gap >= int(_MACHINE_SECONDS * 1e6)) | is_blank
+        duration = seconds.take(streams.order)
+        is_copy = (duration == streams.previous(duration, self._duration)) & ~turns_page
+        is_known[streams.order[is_copy]] = False
+
+        pages = np.flatnonzero(turns_page)
+        answers = self._previous_pages(streams, pages)
+        if is_logged.all():
+            return seconds, is_known
+        each, at = gap[pages] / 1e6 / answers, streams.order[pages]
+        is_work = (each >= _MACHINE_SECONDS) & (each <= _BREAK_SECONDS)
+        usable = is_work & ~is_logged[at] & ~is_blank[pages]
+        seconds = seconds.astype(float)
+        seconds[at[usable]], is_known[at[usable]] = each[usable], True
+        return seconds, is_known
+
+    def _previous_pages(self, streams: Streams, pages: Ints) -> Ints:
         """For each page that begins, the length of the one before: its own is not yet known."""
         began = streams.firsts - self._page[streams.keys]
-        opening, closing = (
-            np.searchsorted(pages, each) for each in (streams.firsts, streams.lasts + 1)
-        )
+        opening, closing = np.searchsorted(pages, [streams.firsts, streams.lasts + 1])
         has_page = closing > opening
-        latest = began.copy()
-        latest[has_page] = pages[closing[has_page] - 1]
-        self._page[streams.keys] = streams.lasts + 1 - latest
-        if not needed:
-            return None
-        before = np.roll(pages, 1)
-        before[opening[has_page]] = began[has_page]
-        return np.maximum(pages - before, 1)
+        answers = np.diff(pages, prepend=0)
+        answers[opening[has_page]] = (pages[opening[has_page]] - began[has_page]).clip(1)
+        began[has_page] = pages[closing[has_page] - 1]
+        self._page[streams.keys] = streams.lasts + 1 - began
+        return answers
 
 
 class Limits:

@@ -25,6 +25,7 @@ from monitor.wording import percent
 
 _RATERS_PER_STRIDE = 8  # a larger panel is compared less often than at every rating
 _SLAB_CELLS = 1 << 19  # looks x raters x rates at a time
+_NOBODY = -1
 _CROSSING = np.dtype(
     [
         *((name, np.int32) for name in ("position", "stratum", "rate")),
@@ -52,6 +53,7 @@ class PlainGap:
             for index, each in enumerate(distinct)
         ]
         self._seen = setup.memory.array("seen", len(distinct), np.int64)
+        self._named_with = setup.memory.array("named with", len(codebook.raters), int, _NOBODY)
         self._latch = Latch(setup.memory, len(codebook.raters), rule.window)
 
     def fold(self, chunk: Chunk) -> Iterator[Event]:
@@ -68,12 +70,18 @@ class PlainGap:
         streams = Streams.of(subject[by_time])
         entries = by_time[streams.order]
         opens = np.append(np.zeros(len(chunk), bool), crossings["is_outlier"])[entries]
-        for turn, is_breach in self._latch.fold(streams, entries >= len(chunk), opens):
+        turns = self._latch.fold(streams, entries >= len(chunk), opens)
+        for turn, is_breach in sorted(turns, key=lambda each: position[entries[each[0]]]):
             entry = entries[turn]
-            if is_breach:
-                yield self._breach(chunk, crossings[entry - len(chunk)])
-            else:
-                yield Recovery(self._codebook.raters[subject[entry]], chunk.moment(entry))
+            rater = subject[entry]
+            if not is_breach:
+                self._named_with[rater] = _NOBODY
+                yield Recovery(self._codebook.raters[rater], chunk.moment(entry))
+                continue
+            crossing = crossings[entry - len(chunk)]
+            if self._named_with[crossing["raters"][1]] != rater:
+                self._named_with[rater] = crossing["raters"][1]
+                yield self._breach(chunk, crossing)
 
     def cleared(self) -> None:
         return None
@@ -133,7 +141,7 @@ class PlainGap:
             ),
             diagnosis="far apart",
             summary=(
-                f"{first} and {second} are {gap * 100:.0f} points apart{on_scope(stratum.names)}: "
+                f"{first} and {second} are {gap * 100:.1f} points apart{on_scope(stratum.names)}: "
                 f"{first} said {answer} to {counts[0]} and {second} to {counts[1]}. "
                 f"The limit is {as_typed(self._rule.above).removesuffix('%')} points."
             ),

@@ -13,7 +13,7 @@ def watched_rates(scale: Scale) -> tuple[tuple[str, ...], Ints]:
     """The present rate, or else each label's: their names, and what counts as [label, rate]."""
     if scale.present is not None:
         return ("present",), np.array(scale.present, dtype=np.int32)[:, None]
-    return tuple(f'"{each}"' for each in scale.labels), np.eye(len(scale.labels), dtype=np.int32)
+    return tuple(f"“{each}”" for each in scale.labels), np.eye(len(scale.labels), dtype=np.int32)
 
 
 class RollingRates:

@@ -41,11 +41,11 @@ class Rushing:
             return
         limit, is_by_clip = self._limits.of(paces)
         streams = Streams.of_raters(timed)
-        is_fast = (paces.seconds < limit)[streams.order]
-        overrun = np.zeros(len(timed))
+        is_fast = (paces.seconds < limit).take(streams.order)
+        overrun = np.zeros(len(timed), dtype=bool)
         if paces.is_inferred.any():
             overrun = np.rint(1000 * (paces.seconds - _BLOCK_SLACK * limit) * paces.is_inferred)
-        others = (each[streams.order] for each in (np.rint(1000 * limit), is_by_clip, overrun))
+        others = (each.take(streams.order) for each in (np.rint(1000 * limit), is_by_clip, overrun))
         ends, (fast, *tallies, overruns) = streams.blocks(BLOCK, self._unfinished, is_fast, *others)
         fast[overruns > 0] = 0
         position = streams.order[ends]

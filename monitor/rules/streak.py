@@ -64,7 +64,7 @@ class Streak:
         self._watch = Watch(memory, setup.budget, tallies=3)
 
     def fold(self, chunk: Chunk) -> Iterator[Event]:
-        earlier = chunk.links.previous[chunk.rows]
+        earlier = chunk.links.previous.take(chunk.rows)
         own, leads, overlapping = self._own_blocks(chunk, earlier)
         seen = own
         if led := self._led_blocks(chunk, earlier, own, leads, overlapping):
@@ -90,12 +90,14 @@ class Streak:
     def _own_blocks(self, chunk: Chunk, earlier: Ints) -> tuple[_Blocks, Bools, Bools]:
         """Also whether the rater led in each block, and whether work overlapped at each answer."""
         streams, is_shared = Streams.of_raters(chunk), earlier != NO_ROW
-        label = chunk.ratings.label[streams.order]
+        label = chunk.ratings.label.take(streams.order)
         previous = streams.previous(label, self._last)
         before = streams.restore(previous)
         chance, overlapping = self._panel_chances(chunk, before, is_shared)
-        chance = np.where(is_shared, chunk.log.label.take(earlier) != before, chance)[streams.order]
-        is_shared, is_judged = is_shared[streams.order], (chance >= 0) & (previous != _NONE)
+        shared_at = np.flatnonzero(is_shared)
+        chance[shared_at] = chunk.log.label.take(earlier.take(shared_at)) != before.take(shared_at)
+        chance, is_shared = chance.take(streams.order), is_shared.take(streams.order)
+        is_judged = (chance >= 0) & (previous != _NONE)
         chance *= is_judged
         switch = label != previous
         columns = is_judged, switch & is_judged, chance, chance * ~is_shared, is_shared
@@ -159,8 +161,9 @@ class Streak:
         if not (may_lead.any() and overlapping.any()):
             return None
         position = np.flatnonzero(overlapping & (earlier != NO_ROW))
-        leader = chunk.log.rater[earlier[position]]
-        position, leader = position[may_lead[leader]], leader[may_lead[leader]].astype(np.int64)
+        leader = chunk.log.rater.take(earlier.take(position))
+        chosen = np.flatnonzero(may_lead.take(leader))
+        position, leader = position[chosen], leader[chosen].astype(np.int64)
         block_ends = own.rater.astype(np.int64) * len(chunk) + own.position
         block = np.searchsorted(block_ends, leader * len(chunk) + position) - 1
         is_theirs = np.append(own.rater, _NONE)[block] == leader

@@ -35,8 +35,11 @@ class Streams:
 
     @classmethod
     def of_raters(cls, chunk: Chunk) -> Self:
-        counts = np.bincount(chunk.ratings.rater)
-        return cls(chunk.by_rater, np.flatnonzero(counts), counts[counts > 0])
+        def sort() -> Self:
+            counts = np.bincount(chunk.ratings.rater)
+            return cls(chunk.by_rater, np.flatnonzero(counts), counts[counts > 0])
+
+        return chunk.shared(cls, sort)
 
     @cached_property
     def firsts(self) -> Ints:
@@ -56,7 +59,8 @@ class Streams:
         return restored
 
     def previous(self, values: NDArray[Any], carried: NDArray[Any]) -> NDArray[Any]:
-        previous = np.roll(values, 1)
+        previous = np.empty_like(values)
+        previous[1:] = values[:-1]
         previous[self.firsts] = carried[self.keys]
         carried[self.keys] = values[self.lasts]
         return previous
@@ -83,9 +87,9 @@ class Streams:
         starts += np.arange(len(starts)) * size
         starts[opening] = self.firsts
         lengths = np.diff(starts, append=len(self.order))
-        sums = np.array(
-            [lengths, *(np.add.reduceat(each, starts, dtype=float) for each in columns)]
-        )
+        addends = (each.view(np.int8) if each.dtype == bool else each for each in columns)
+        totals = (np.add.reduceat(each, starts, dtype=each.dtype) for each in addends)
+        sums = np.array([lengths, *totals], dtype=float)
         sums[:, opening] += carried[self.keys].T
         is_full, closing = sums[0] == size, opening + counts - 1
         carried[self.keys] = (sums[:, closing] * ~is_full[closing]).T
