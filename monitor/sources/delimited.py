@@ -12,10 +12,12 @@ from monitor.errors import MonitorError
 from monitor.sources.header import SEARCHED_ROWS, find_header
 from monitor.sources.names import familiarity
 from monitor.sources.rows import CSV_OPTIONS, UNCLOSED, Spooled
-from monitor.sources.table import SAMPLE_ROWS, Scan, Table, literal, text_columns, tidy
+from monitor.sources.table import SAMPLE_ROWS, Scan, Table, escaped, literal, text_columns, tidy
+from monitor.sources.tail import is_stump
 from monitor.sources.text import MAX_LINE_BYTES, Content
 
 SEPARATORS = ",\t;|"
+LIKE_A_HEADER = "perhaps a second header"
 TOO_FEW = "fewer fields than the header"
 TOO_MANY = "more fields than the header"
 
@@ -62,33 +64,37 @@ class Delimited:
         rows = islice(self.rows(self.content.first_lines(), 1, finished=True), SAMPLE_ROWS)
         return [row for row in rows if not row.problem]
 
-    def last_cells(self, above: int) -> set[str]:
-        return {tidy(row.cells[-1] or "") for row in self._sample if row.line < above}
+    def looks_cut(self, row: Spooled) -> bool:
+        above = {tidy(each.cells[-1] or "") for each in self._sample if each.line < row.line}
+        return is_stump(tidy(row.cells[-1] or ""), above)
 
-    @property
-    def is_regular(self) -> bool:
-        """Whether DuckDB would part the fields as Python does."""
-        return f'{self.separator} "'.encode() not in self.content.head
-
-    def in_place(self) -> Table:
-        """The file itself as a table. Its rows are unnumbered, since counting takes one core."""
-        name = str(self.content.path)
+    def in_place(self) -> Table | None:
+        """The file itself as a table, unless DuckDB would part its fields in another way."""
+        if f'{self.separator} "'.encode() in self.content.head:
+            return None
+        name, sample = str(self.content.path), [row.cells for row in self._sample]
         columns = text_columns(self.header, name)
-        types = "".join(f"{column.sql}: 'VARCHAR', " for column in columns)
+        types = ", ".join(f"{column.sql}: 'VARCHAR'" for column in columns)
+        last, names = (
+            f"c{self._least_fields - 1}",
+            ", ".join(map(literal, filter(None, self.header))),
+        )
+        problem = f"WHEN {last} IN ({names or 'NULL'}) THEN '{LIKE_A_HEADER}'"
+        if any("\n" in cell for cells in sample for cell in cells if cell):
+            # Only a strict scan can follow a value over several lines on every core.
+            options = f"strict_mode = true, columns = {{{types}}}"
+        else:
+            options = f"""strict_mode = false, null_padding = true,
+                          columns = {{{types}, surplus: 'VARCHAR'}}"""
+            problem += f"""
+                WHEN surplus IS NOT NULL THEN '{TOO_MANY}' WHEN {last} IS NULL THEN '{TOO_FEW}'"""
         # With a null string that no cell holds, NULL is a field that the line lacks.
         relation = f"""read_csv(
             $files, {CSV_OPTIONS}, delim = {literal(self.separator)}, skip = {self.header_line},
-            nullstr = chr(1), strict_mode = false, columns = {{{types}surplus: 'VARCHAR'}},
-            compression = '{"gzip" if self.content.is_gzip else "none"}')"""
-        problem = f"""CASE WHEN surplus IS NOT NULL THEN '{TOO_MANY}'
-                           WHEN c{self._least_fields - 1} IS NULL THEN '{TOO_FEW}' END"""
-        scan, sample = Scan(relation, None, problem=problem), [row.cells for row in self._sample]
+            nullstr = chr(1), compression = '{"gzip" if self.content.is_gzip else "none"}',
+            {options})"""
+        scan = Scan(relation, line=None, problem=f"CASE {problem} END")
         return Table(name, columns, sample, scan, escaped(name), lines_above=self.header_line)
-
-
-def escaped(path: str) -> str:
-    """DuckDB takes every path for a glob."""
-    return "".join(f"[{mark}]" if mark in "*?[" else mark for mark in path)
 
 
 def sniff(content: Content, settings: Columns | None) -> Delimited | None:

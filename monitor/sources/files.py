@@ -1,117 +1,127 @@
-"""Staging flat files. Those of one shape share their mapping and one query."""
+"""Staging files. Those of one shape share their mapping and one query."""
 
+import tempfile
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from itertools import chain, islice
+from pathlib import Path
 from typing import Any
 
 import duckdb
 
 from monitor.config import Settings
 from monitor.errors import MonitorError
-from monitor.sources.growth import Mark, Visit
+from monitor.sources.arrivals import Arrival, Reception
+from monitor.sources.growth import Visit
+from monitor.sources.in_place import Irregular, account_for_lines
 from monitor.sources.inference import infer_layout
 from monitor.sources.layout import PATH_RATERS, Layout
-from monitor.sources.numbering import Irregular, number_in_place
-from monitor.sources.opening import Opened, Opener, plain_errors
+from monitor.sources.names import familiarity
+from monitor.sources.opening import Opener
 from monitor.sources.projection import insert
-from monitor.sources.receipts import Receipts
+from monitor.sources.receipts import Receipts, plain_errors
 from monitor.sources.table import SAMPLE_ROWS, Table
-from monitor.staging import Delivery
+
+# Guidelines, settings and a server's own log often lie in the same folder as the ratings.
+_MAY_BE_NO_LOG = (".txt", ".log", ".json")
+
+
+def stage_files(receipts: Receipts, settings: Settings, visits: Sequence[Visit]) -> None:
+    known = [visit.before for visit in visits]
+    precedents = {frozenset(mark.columns): mark.layout for mark in known if mark.layout}
+    with tempfile.TemporaryDirectory(prefix="monitor-") as scratch:
+        reception = Reception(
+            receipts, settings, Opener(receipts.database, settings, Path(scratch))
+        )
+        _Stager(receipts, settings, reception, precedents).stage(reception.receive(visits))
 
 
 @dataclass(frozen=True)
-class FlatFiles:
+class _Stager:
     receipts: Receipts
     settings: Settings
-    opener: Opener
-    # A new file is read as earlier ones with the same columns were.
-    _precedents: dict[tuple[str, ...], dict[str, Any]] = field(default_factory=dict)
+    reception: Reception
+    # By their columns: a new file is read as earlier ones of its kind were.
+    precedents: dict[frozenset[str], dict[str, Any]]
 
-    def stage(self, visits: Sequence[Visit]) -> None:
-        self._precedents.update(
-            (tuple(each.before.columns), each.before.layout)
-            for each in visits
-            if each.before.layout
-        )
-        for visit in visits:
-            if visit.change == "touched":
-                self._note(visit, visit.now)
-        for batch in self._batches([visit for visit in visits if visit.has_news], in_place=True):
+    def stage(self, arrivals: Sequence[Arrival]) -> None:
+        batches: dict[object, list[Arrival]] = defaultdict(list)
+        for each in arrivals:
+            if self._is_no_log(each):
+                note = f"Left out, as it has no column of a log: {each.visit.content.path.name}."
+                mark = replace(each.visit.now, offset=0)
+                self.receipts.note(each.visit.name, mark.to_position(), inferred=(note,))
+            else:
+                how = each.sheet.format if each.sheet else each.visit.before.layout
+                batches[each.table.columns, each.table.scan, str(how)].append(each)
+        for batch in batches.values():
             self._stage_or_divide(batch)
 
-    def _batches(self, visits: Sequence[Visit], *, in_place: bool) -> Iterator[list[Opened]]:
-        batches: dict[object, list[Opened]] = defaultdict(list)
-        for visit in visits:
-            with self.receipts.attempt(visit.name), plain_errors(visit.name):
-                opened = self.opener.open(visit, in_place=in_place)
-                if (table := opened.table) and not table.is_empty:
-                    batches[table.columns, table.scan, str(self._remembered(opened))].append(opened)
-                else:
-                    self._note(visit, replace(opened.tail.mark, offset=0), opened.tail.withdrawn)
-        yield from batches.values()
+    def _is_no_log(self, arrival: Arrival) -> bool:
+        path, settings = arrival.visit.content.path, self.settings
+        return (
+            path.suffix.lower() in _MAY_BE_NO_LOG
+            and not (arrival.sheet or arrival.visit.before.layout or settings.wide)
+            and not familiarity(arrival.table.names, settings)
+            and all(path.name != each.name for each in settings.sources if isinstance(each, Path))
+        )
 
-    def _stage_or_divide(self, batch: Sequence[Opened]) -> None:
+    def _stage_or_divide(self, batch: Sequence[Arrival]) -> None:
         """Halve a batch that fails, until the file at fault stands alone."""
-        first = batch[0]
+        visit = batch[0].visit
         try:
-            with self.receipts.all_or_nothing(), plain_errors(first.visit.name):
+            with self.receipts.all_or_nothing(), plain_errors(visit.name):
                 self._stage(batch)
         except (MonitorError, Irregular) as error:
             if len(batch) > 1:
                 self._stage_or_divide(batch[: len(batch) // 2])
                 self._stage_or_divide(batch[len(batch) // 2 :])
             elif isinstance(error, Irregular):
-                for again in self._batches([first.visit], in_place=False):
-                    self._stage_or_divide(again)
+                self.stage(self.reception.receive([visit], in_place=False))
             else:
-                self.receipts.fail(first.visit.name, str(error))
+                self.receipts.fail(visit.name, str(error))
 
-    def _stage(self, batch: Sequence[Opened]) -> None:
-        database, source = self.receipts.database, self.receipts.next_index
-        tables, visits = [each.table for each in batch if each.table], [e.visit for e in batch]
-        layout = infer_layout(
-            self._pooled(tables), self.settings, remembered=self._remembered(batch[0])
-        )
-        paths = [visit.content.path for visit in visits]
-        is_in_place = tables[0].scan.line is None
-        if is_in_place and not layout.is_row_by_row:
+    def _stage(self, batch: Sequence[Arrival]) -> None:
+        first, source = batch[0], self.receipts.next_index
+        tables = [each.table for each in batch]
+        settings = first.sheet.settings if first.sheet else self.settings
+        kind = frozenset(first.table.names)
+        if first.sheet:
+            layout = infer_layout(_pooled(tables, settings), settings, declared=first.sheet.format)
+        else:
+            remembered = first.visit.before.layout or self.precedents.get(kind)
+            layout = infer_layout(_pooled(tables, settings), settings, remembered=remembered)
+        layout = self._insert(batch, settings, layout, source)
+        for arrival in batch:
+            if arrival.visit.was_overwritten():
+                raise MonitorError(f"{arrival.visit.name} was overwritten while it was being read.")
+            self.receipts.deliver(arrival.delivery(layout))
+        if not first.sheet:
+            self.precedents.setdefault(kind, layout.to_position())
+
+    def _insert(
+        self, batch: Sequence[Arrival], settings: Settings, layout: Layout, source: int
+    ) -> Layout:
+        database, tables = self.receipts.database, [each.table for each in batch]
+        paths = [each.visit.content.path for each in batch]
+        if tables[0].scan.line:
+            return insert(database, settings, tables, layout, source=source, paths=paths)
+        if not layout.is_row_by_row:
             raise Irregular
         try:
-            layout = insert(database, self.settings, tables, layout, source=source, paths=paths)
+            layout = insert(database, settings, tables, layout, source=source, paths=paths)
         except duckdb.Error:
-            if is_in_place:
-                raise Irregular from None
-            raise
-        if is_in_place:
-            number_in_place(database, tables, visits, source=source, every_row=not layout.time)
-        for opened, table in zip(batch, tables, strict=True):
-            self._deliver(opened, table, layout)
+            raise Irregular from None
+        # The store orders untimed rows by line, and names the lines of labels that it sets aside.
+        every_row = not layout.time or bool(settings.absent or settings.scale)
+        account_for_lines(database, batch, source=source, number_every_row=every_row)
+        return layout
 
-    def _pooled(self, tables: Sequence[Table]) -> Table:
-        if self.settings.rater in PATH_RATERS:
-            return max(tables, key=lambda table: len(table.sample))
-        rows = chain.from_iterable(table.sample for table in tables)
-        return replace(tables[0], sample=list(islice(rows, SAMPLE_ROWS)))
 
-    def _remembered(self, opened: Opened) -> dict[str, Any] | None:
-        columns = tuple(opened.table.names if opened.table else ())
-        return opened.visit.before.layout or self._precedents.get(columns)
-
-    def _deliver(self, opened: Opened, table: Table, layout: Layout) -> None:
-        visit, tail = opened.visit, opened.tail
-        if visit.was_overwritten():
-            raise MonitorError(f"{visit.name} was overwritten while it was read. It is read again.")
-        mark = replace(tail.mark, columns=table.names, layout=layout.to_position(), platform=None)
-        extent = "appended" if visit.start else "whole"
-        inferred = () if visit.start else (*layout.inferred, *opened.notes)
-        self.receipts.deliver(
-            Delivery(visit.name, extent, mark.to_position(), layout.item, inferred, tail.withdrawn)
-        )
-
-    def _note(self, visit: Visit, mark: Mark, withdrawn: tuple[str, ...] = ()) -> None:
-        """Move a file's position on, though it brought no rows."""
-        self.receipts.deliver(
-            Delivery(visit.name, "appended", mark.to_position(), (), (), withdrawn)
-        )
+def _pooled(tables: Sequence[Table], settings: Settings) -> Table:
+    """One sample for all. Files that each stand for a rater would seem to repeat one another."""
+    if settings.rater in PATH_RATERS:
+        return max(tables, key=lambda table: len(table.sample))
+    rows = chain.from_iterable(table.sample for table in tables)
+    return replace(tables[0], sample=list(islice(rows, SAMPLE_ROWS)))

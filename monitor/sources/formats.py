@@ -1,7 +1,6 @@
 """Exports that are flat tables, each as the few column names that it is known by."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Literal
 
 from monitor.sources.table import Table
@@ -20,7 +19,6 @@ class Format:
     # Where answers have no names of their own: the other columns that cannot be answers.
     bookkeeping: tuple[str, ...] = ()
     question: str | None = None  # the column that names each row's question
-    choices: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # of multi-label questions
     choice_separator: str | None = None  # between the labels of a multi-label answer
     gold: str | None = None  # a * stands for the question
     task_type: str | None = None
@@ -52,14 +50,12 @@ FLAT_FORMATS = (
         duration="reaction_time_ms",
     ),
     Format(
-        "Label Studio CSV",
-        markers=("annotation_id", "annotator", "id", "lead_time"),
-        rater="annotator",
+        "doccano CSV",
+        markers=("id", "text", "label", "Comments"),
+        rater="@file",
         item=("id",),
-        bookkeeping=("annotation_id", "updated_at", "agreement"),
-        time="created_at",
-        duration="lead_time",
-        duration_unit="s",
+        labels=("label",),
+        choice_separator="#",
     ),
     Format(
         "MTurk",

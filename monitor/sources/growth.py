@@ -81,8 +81,9 @@ class Visit:
         return self.before.offset if self.change == "grown" and not is_vast else 0
 
     @property
-    def first_line(self) -> int:
-        return self.before.lines + 1 if self.start else 1
+    def stored_unended(self) -> str | None:
+        """A file that was rewritten says nothing about how its old last line went on."""
+        return self.before.provisional if self.change == "grown" else None
 
     def has_moved_on(self) -> bool:
         return _signature(self.content.path.stat()) != self.now.stat

@@ -8,6 +8,7 @@ from typing import Any
 
 from monitor.config import Settings
 from monitor.errors import MonitorError
+from monitor.sources.choices import refuse_spans
 from monitor.sources.formats import Format, recognise_format
 from monitor.sources.layout import PATH_RATERS, Answer, Layout, Measure
 from monitor.sources.names import named_as, unit_in, word_of
@@ -33,6 +34,12 @@ def infer_layout(
     remembered: Mapping[str, Any] | None = None,
 ) -> Layout:
     """`remembered` is an earlier `Layout.to_position()`, which later rows cannot overrule."""
+    for name in remembered_columns(remembered):
+        if not table.find(name):
+            raise MonitorError(
+                f"{table.name} no longer has the column {name!r}, which its stored ratings came "
+                "from. Restore it, or save the new layout under another file name."
+            )
     roles = Roles(table, settings, declared or recognise_format(table) or _PLAIN)
     if settings.wide:
         layout = _wide(roles, settings.wide, remembered)
@@ -46,6 +53,8 @@ def infer_layout(
         used = [*layout.time, *measures, *(answer.column for answer in layout.answers)]
         key = [*layout.item, *filter(None, [layout.question])]
         roles.refuse_partial_key(layout.rater, key, used)
+    for answer in layout.answers[:10]:
+        refuse_spans(table.values(answer.column), table.name)
     return layout
 
 
@@ -126,12 +135,6 @@ def _gold(roles: Roles, labels: Sequence[str], question: str | None) -> str | No
 def _with_details(roles: Roles, layout: Layout, remembered: Mapping[str, Any]) -> Layout:
     """Add what a log may lack. A column that it gains later is taken up then."""
     settings, known, table = roles.settings, roles.format, roles.table
-    for name in remembered_columns(remembered):
-        if not table.find(name):
-            raise MonitorError(
-                f"{table.name} no longer has the column {name!r}, which its stored ratings came "
-                "from. Restore it, or save the new layout under another file name."
-            )
 
     def choose(role: str, flag: str | None, declared: str | None, guess: bool = True) -> str | None:
         if flag:
@@ -149,7 +152,6 @@ def _with_details(roles: Roles, layout: Layout, remembered: Mapping[str, Any]) -
     started = choose("started", None, known.started, plain) if time and not duration else None
     return replace(
         layout,
-        choices=tuple((question, tuple(labels)) for question, labels in known.choices.items()),
         choice_separator=known.choice_separator,
         task_type=choose("task_type", settings.task_type, known.task_type),
         anchor=choose("anchor", settings.anchor_column, known.anchor),

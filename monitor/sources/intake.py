@@ -1,6 +1,5 @@
 """Every source of a campaign -> `staged`, and a note on each."""
 
-import tempfile
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -10,15 +9,9 @@ from monitor.config import Settings
 from monitor.errors import MonitorError
 from monitor.sources import live
 from monitor.sources.choices import Choices, expand_choices, merged
-from monitor.sources.columnar import FRAME_NAME, registered
 from monitor.sources.discovery import find_files
-from monitor.sources.exported import stage_exports
-from monitor.sources.files import FlatFiles
 from monitor.sources.growth import Visit
-from monitor.sources.inference import infer_layout
-from monitor.sources.opening import Opener, plain_errors
-from monitor.sources.projection import NOT_A_ROW, insert
-from monitor.sources.receipts import Receipts
+from monitor.sources.receipts import NOT_A_ROW, Receipts
 from monitor.sources.table import Database
 from monitor.staging import CREATE_STAGED, Delivery, Failure, Intake, Position, Reading
 
@@ -41,18 +34,18 @@ def stage(
         return stored or None
 
     receipts = _collect(database, settings, replace(reading, position=position), frame)
-    choices = expand_choices(receipts, merged(*known.values()))
+    if not receipts.deliveries:
+        return Intake((), tuple(receipts.failures))
+    choices = expand_choices(database, merged(*known.values()))
     # A label that is first ticked now was left unticked in every answer that is already stored.
-    if outdated := {source for source, then in known.items() if then != choices}:
-        afresh = replace(
-            reading, position=lambda name: None if name in outdated else position(name)
-        )
+    if stale := {source for source, then in known.items() if then != choices}:
+        afresh = replace(reading, position=lambda name: None if name in stale else position(name))
         receipts = _collect(database, settings, afresh, frame)
-        choices = expand_choices(receipts, choices)
-    deliveries = (
-        _with_choices(each, choices, known.get(each.source, choices))
+        choices = expand_choices(database, choices)
+    deliveries = [
+        _with_choices(each, choices, before=known.get(each.source, choices))
         for each in receipts.deliveries
-    )
+    ]
     return Intake(tuple(deliveries), tuple(receipts.failures))
 
 
@@ -73,42 +66,36 @@ def _collect(
     database.execute(CREATE_STAGED)
     receipts = Receipts(database)
     if frame is not None:
-        _stage_frame(receipts, settings, frame)
+        from monitor.sources.frames import stage_frame
+
+        stage_frame(receipts, settings, frame)
     else:
-        _stage_files(receipts, settings, reading)
-        _stage_live(receipts, settings, reading)
+        _collect_files(receipts, settings, reading)
+        _collect_live(receipts, settings, reading)
     database.execute(f"DELETE FROM staged WHERE problem = {NOT_A_ROW}")
     return receipts
 
 
-def _stage_frame(receipts: Receipts, settings: Settings, frame: "DataFrame") -> None:
-    database = receipts.database
-    with (
-        receipts.attempt(FRAME_NAME),
-        plain_errors(FRAME_NAME),
-        registered(database, frame) as table,
-    ):
-        layout = infer_layout(table, settings)
-        layout = insert(database, settings, [table], layout, source=0, paths=[None])
-        receipts.deliver(Delivery(FRAME_NAME, "whole", {}, layout.item, layout.inferred))
-
-
-def _stage_files(receipts: Receipts, settings: Settings, reading: Reading) -> None:
+def _collect_files(receipts: Receipts, settings: Settings, reading: Reading) -> None:
     visits = []
     for path in _paths(receipts, settings, reading):
-        with receipts.attempt(str(path)), plain_errors(str(path)):
+        with receipts.attempt(str(path)):
             visits.append(Visit.to(path, reading))
-    flat = stage_exports(receipts, settings, visits)
-    with tempfile.TemporaryDirectory(prefix="monitor-") as scratch:
-        opener = Opener(receipts.database, settings, Path(scratch))
-        FlatFiles(receipts, settings, opener).stage(flat)
+    if any(visit.has_news for visit in visits):
+        from monitor.sources.files import stage_files
+
+        stage_files(receipts, settings, visits)
+    delivered = {each.source for each in receipts.deliveries}
+    for visit in visits:
+        if visit.change == "touched" and visit.name not in delivered:
+            receipts.note(visit.name, visit.now.to_position())
 
 
 def _paths(receipts: Receipts, settings: Settings, reading: Reading) -> Sequence[Path]:
     """Each file once. A campaign that is running may be waiting for its first."""
     paths: list[Path] = []
     for source in [each for each in settings.sources if isinstance(each, Path)]:
-        with receipts.attempt(str(source)), plain_errors(str(source)):
+        with receipts.attempt(str(source)):
             found = find_files(source, settings)
             if not found and not reading.live:
                 raise MonitorError(f"There is no log in {source}.")
@@ -116,7 +103,7 @@ def _paths(receipts: Receipts, settings: Settings, reading: Reading) -> Sequence
     return list(dict.fromkeys(paths))
 
 
-def _stage_live(receipts: Receipts, settings: Settings, reading: Reading) -> None:
+def _collect_live(receipts: Receipts, settings: Settings, reading: Reading) -> None:
     for entry in [each for each in settings.sources if not isinstance(each, Path)]:
         database, source = receipts.database, receipts.next_index
         for outcome in live.pull(database, settings, entry, reading, source=source):

@@ -33,7 +33,6 @@ class Layout:
     answers: tuple[Answer, ...]
     question: str | None = None
     only_question: str | None = None
-    choices: tuple[tuple[str, tuple[str, ...]], ...] = ()
     choice_separator: str | None = None
     task_type: str | None = None
     anchor: str | None = None
@@ -73,7 +72,7 @@ class Layout:
 
     def to_position(self) -> dict[str, Any]:
         """What must hold for as long as the source lives."""
-        fleeting = ("notes", "choices", "kept", "format")
+        fleeting = ("notes", "kept", "format")
         return {name: value for name, value in asdict(self).items() if name not in fleeting}
 
 

@@ -1,40 +1,23 @@
 """A file of any kind, recognised by its content -> a table."""
 
-import tempfile
-import zlib
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections import deque
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-import duckdb
-
 from monitor.config.columns import Columns
-from monitor.errors import MonitorError
 from monitor.sources import records
 from monitor.sources.columnar import PARQUET_SIGNATURE, read_parquet
 from monitor.sources.delimited import sniff
 from monitor.sources.growth import Visit
-from monitor.sources.rows import spool, spool_named
-from monitor.sources.table import Database, Table, tidy
-from monitor.sources.tail import Tail, is_stump
-from monitor.sources.values import as_text, define_macros
-from monitor.sources.workbook import SHEET_COLUMN, SIGNATURES, read_workbook
-from monitor.staging import Reading
+from monitor.sources.json_scan import scan_json_lines
+from monitor.sources.rows import Row, Spooled, spool, spool_named
+from monitor.sources.table import Database, Table
+from monitor.sources.tail import Tail
+from monitor.sources.workbook import SIGNATURES, read_workbook
 
-# Python has read most of a smaller file by the time it has taken a sample.
-IN_PLACE_BYTES = 2**17
-
-
-@dataclass(frozen=True)
-class Opened:
-    tail: Tail
-    table: Table | None  # None where the file holds nothing yet
-    notes: tuple[str, ...] = ()
-
-    @property
-    def visit(self) -> Visit:
-        return self.tail.visit
+# Python has read much of a smaller file by the time it has taken a sample.
+IN_PLACE_BYTES = 2**18
 
 
 @dataclass(frozen=True)
@@ -43,77 +26,63 @@ class Opener:
     settings: Columns | None
     scratch: Path
 
-    def open(self, visit: Visit, *, in_place: bool = True) -> Opened:
-        content, tail = visit.content, Tail(visit)
+    def open(self, tail: Tail, *, in_place: bool) -> Table | None:
+        """The file's new rows, or None where it holds nothing yet."""
+        content = tail.visit.content
         if content.head.startswith(PARQUET_SIGNATURE):
-            return Opened(tail, read_parquet(self.database, content.path))
+            return read_parquet(self.database, content.path)
         if content.head.startswith(SIGNATURES):
-            return Opened(tail, *read_workbook(content, self.settings, self.scratch))
-        is_large = content.size > IN_PLACE_BYTES and not visit.start
-        in_place = in_place and is_large and not content.is_utf16
+            return read_workbook(content, self.settings, self.scratch)
+        in_place = in_place and _suits_duckdb(tail.visit)
         if records.is_json(content):
-            return Opened(tail, self._json(tail))
-        return Opened(tail, self._delimited(tail, in_place=in_place))
+            return self._json(tail, in_place)
+        return self._delimited(tail, in_place)
 
-    def _json(self, tail: Tail) -> Table:
+    def _json(self, tail: Tail, in_place: bool) -> Table:
         visit = tail.visit
-        if records.is_json_lines(visit.content):
-            found = records.line_records(tail.lines(), visit.first_line, visit.name)
-            rows = tail.guarded(
-                records.flat_rows(found, visit.name, self.settings), lambda _: False
-            )
-        else:
-            whole = records.document_records(visit.content)
-            rows = records.flat_rows(whole, visit.name, self.settings)
-        expected = visit.before.columns if visit.change == "grown" else ()
-        return spool_named(rows, visit.name, self.scratch, expected=expected)
 
-    def _delimited(self, tail: Tail, *, in_place: bool) -> Table | None:
+        def rows(tail: Tail) -> Iterator[Row]:
+            found = records.line_records(tail.lines(), tail.first_line, visit.name)
+            return tail.guarded(records.flat_rows(found, visit.name, self.settings))
+
+        expected = visit.before.columns if visit.change == "grown" else ()
+        if not records.is_json_lines(visit.content):
+            whole = records.document_records(visit.content)
+            found = records.flat_rows(whole, visit.name, self.settings)
+            return spool_named(found, visit.name, self.scratch)
+        if in_place and (table := scan_json_lines(self.database, visit.content, self.settings)):
+            _judge_last_line(tail, rows)
+            return table
+        return spool_named(rows(tail), visit.name, self.scratch, expected=expected)
+
+    def _delimited(self, tail: Tail, in_place: bool) -> Table | None:
         visit = tail.visit
         file = sniff(visit.content, self.settings)
         if file is None:
             return None
-        if in_place and file.is_regular and (not visit.live or visit.content.is_ended):
-            return file.in_place()
-        rows = tail.guarded(
-            file.rows(tail.lines(), visit.first_line, finished=visit.is_finished),
-            lambda row: is_stump(tidy(row.cells[-1] or ""), file.last_cells(above=row.line)),
-        )
-        return spool(rows, file.header, visit.name, self.scratch)
+
+        def rows(tail: Tail) -> Iterator[Spooled]:
+            found = file.rows(tail.lines(), tail.first_line, finished=visit.is_finished)
+            return tail.guarded(found, file.looks_cut)
+
+        if in_place and (table := file.in_place()):
+            _judge_last_line(tail, rows)
+            return table
+        return spool(rows(tail), file.header, visit.name, self.scratch)
 
 
-@contextmanager
-def plain_errors(name: str) -> Iterator[None]:
-    """Whatever a damaged or unreadable file raises, as an error that names the file."""
-    try:
-        yield
-    except (OSError, EOFError, zlib.error, duckdb.Error, UnicodeError) as error:
-        reason = getattr(error, "strerror", None) or str(error).partition("\n")[0][:200]
-        raise MonitorError(f"{name} cannot be read: {reason.rstrip('.')}.") from None
+def _suits_duckdb(visit: Visit) -> bool:
+    content = visit.content
+    has_unseen_end = visit.live and not content.is_ended and not visit.now.offset
+    is_whole = not visit.start and not visit.stored_unended
+    return (
+        content.size > IN_PLACE_BYTES and is_whole and not content.is_utf16 and not has_unseen_end
+    )
 
 
-def read_table(path: Path) -> dict[str, list[str | None]]:
-    """A side table, such as the anchors, as columns of trimmed text with None for a blank."""
-    options: dict[str, str | bool | int | float | list[str]] = {
-        "autoinstall_known_extensions": False,
-        "autoload_known_extensions": False,
-    }
-    with (
-        plain_errors(str(path)),
-        tempfile.TemporaryDirectory(prefix="monitor-") as scratch,
-        duckdb.connect(config=options) as database,
-    ):
-        visit = Visit.to(path, Reading())
-        table = Opener(database, None, Path(scratch)).open(visit, in_place=False).table
-        if table is None or not table.names:
-            raise MonitorError(f"{path} is empty.")
-        names = [name for name in dict.fromkeys(table.names) if name != SHEET_COLUMN]
-        define_macros(database)
-        scan, cells = table.scan, ", ".join(as_text(table[name]) for name in names)
-        query = f"SELECT {scan.line}, {scan.problem}, {cells} FROM {scan.relation}"
-        rows = database.execute(query, {"files": [table.file]}).fetchall()
-    for line, problem, *_ in rows:
-        if problem:
-            raise MonitorError(f"{path}, line {line}: {problem}.")
-    rows = [row[2:] for row in rows if any(row[2:])]
-    return {name: [row[index] for row in rows] for index, name in enumerate(names)}
+def _judge_last_line(tail: Tail, rows: Callable[[Tail], Iterator[Row | Spooled]]) -> None:
+    """DuckDB cannot tell whether a last line is cut off, so Python reads that one."""
+    visit = tail.visit
+    if visit.live and not visit.content.is_ended:
+        tail.start, tail.first_line = visit.now.offset, visit.now.lines + 1
+        deque(rows(tail), maxlen=0)

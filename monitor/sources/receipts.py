@@ -1,17 +1,33 @@
 """Keeping the staged rows and the list of deliveries in step, whatever fails."""
 
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
+import duckdb
+
 from monitor.errors import MonitorError
-from monitor.sources.table import Database
-from monitor.staging import Delivery, Failure
+from monitor.staging import Delivery, Failure, Position
+
+# The `problem` of an empty row or a repeated header, until all sources are staged.
+# Leaving them out with a WHERE would make DuckDB work out every value twice.
+NOT_A_ROW = "''"
+
+
+@contextmanager
+def plain_errors(name: str) -> Iterator[None]:
+    """Whatever a damaged or unreadable file raises, as an error that names the file."""
+    try:
+        yield
+    except (OSError, EOFError, zlib.error, duckdb.Error, UnicodeError) as error:
+        reason = getattr(error, "strerror", None) or str(error).partition("\n")[0][:200]
+        raise MonitorError(f"{name} cannot be read: {reason.rstrip('.')}.") from None
 
 
 @dataclass(frozen=True)
 class Receipts:
-    database: Database
+    database: duckdb.DuckDBPyConnection
     deliveries: list[Delivery] = field(default_factory=list)
     failures: list[Failure] = field(default_factory=list)
 
@@ -22,6 +38,17 @@ class Receipts:
     def deliver(self, delivery: Delivery) -> None:
         self.deliveries.append(delivery)
 
+    def note(
+        self,
+        source: str,
+        position: Position,
+        *,
+        inferred: tuple[str, ...] = (),
+        deleted: tuple[str, ...] = (),
+    ) -> None:
+        """Move a source's position on, though it brought no rows."""
+        self.deliver(Delivery(source, "appended", position, (), inferred, deleted))
+
     def fail(self, source: str, reason: str) -> None:
         self.failures.append(Failure(source, reason))
         self._discard_from(self.next_index)
@@ -30,10 +57,10 @@ class Receipts:
     def attempt(self, source: str) -> Iterator[None]:
         """An error within is this source's failure, and stops no other."""
         try:
-            with self.all_or_nothing():
+            with self.all_or_nothing(), plain_errors(source):
                 yield
         except MonitorError as error:
-            self.fail(source, str(error))
+            self.failures.append(Failure(source, str(error)))
 
     @contextmanager
     def all_or_nothing(self) -> Iterator[None]:

@@ -126,6 +126,10 @@ def flat_rows(records: Records, name: str, settings: Columns | None) -> Iterator
             raise too_deep(f"{name}, line {line}: the record") from None
 
 
+def is_one_row(record: object, settings: Columns | None) -> bool:
+    return isinstance(record, dict) and _list_of_ratings(record, settings) is None
+
+
 def _list_of_ratings(record: dict[str, Any], settings: Columns | None) -> str | None:
     for key, value in record.items():
         if type(value) is list and value and isinstance(value[0], dict):

@@ -20,6 +20,7 @@ from monitor.sources.table import (
     Scan,
     Table,
     cell_text,
+    escaped,
     text_columns,
     too_wide,
 )
@@ -30,7 +31,7 @@ UNCLOSED = "a quote is never closed"
 # DuckDB's own reading of a CSV file guesses types, comments and columns from folder names.
 CSV_OPTIONS = """
     auto_detect = false, header = false, quote = '"', escape = '"', comment = '',
-    hive_partitioning = false, null_padding = true
+    hive_partitioning = false
 """
 
 
@@ -105,11 +106,11 @@ def spool(rows: Iterable[Spooled], header: Iterable[str], name: str, scratch: Pa
     room = 1 << max(17, (4 * longest).bit_length())
     relation = f"""read_csv(
         $files, {CSV_OPTIONS}, delim = ',', new_line = '\\r\\n', parallel = false,
-        max_line_size = {room}, buffer_size = {4 * room},
+        null_padding = true,        max_line_size = {room}, buffer_size = {4 * room},
         columns = {{spooled_line: 'INTEGER', spooled_record: 'VARCHAR',
                     spooled_problem: 'VARCHAR'{types}}})"""
     scan = Scan(relation, "spooled_line", "spooled_record", "spooled_problem")
-    return Table(name, columns, sample, scan, file.name, is_empty=not longest)
+    return Table(name, columns, sample, scan, escaped(file.name), is_empty=not longest)
 
 
 def flatten(value: Mapping[str, Any], prefix: str = "", _depth: int = 0) -> dict[str, str | None]:

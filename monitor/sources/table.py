@@ -1,5 +1,6 @@
 """Any source, seen as a table that DuckDB can scan."""
 
+import glob
 import json
 import math
 import re
@@ -8,6 +9,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from functools import cached_property
+from typing import Self
 
 import duckdb
 
@@ -29,6 +31,12 @@ class Column:
     sql: str
     type: str = "VARCHAR"
 
+    @classmethod
+    def at(cls, keys: Sequence[str], kind: str = "VARCHAR") -> Self:
+        """A field, or a field within fields."""
+        quoted = ".".join('"' + key.replace('"', '""') + '"' for key in keys)
+        return cls(tidy(".".join(keys)), quoted, kind)
+
 
 @dataclass(frozen=True)
 class Scan:
@@ -49,6 +57,7 @@ class Table:
     file: str | None = None  # what `scan` reads
     is_empty: bool = False
     lines_above: int = 0  # the first row, in a file that is read in place
+    notes: tuple[str, ...] = ()
 
     def find(self, name: str) -> Column | None:
         """The column of this name, in any letter case and spacing."""
@@ -115,6 +124,11 @@ def name_key(name: str) -> str:
 
 def tidy(text: str) -> str:
     return unicodedata.normalize("NFC", text.strip(_PADDING))
+
+
+def escaped(path: str) -> str:
+    """DuckDB takes every path for a glob."""
+    return glob.escape(path)
 
 
 def literal(text: str | None) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from weakref import WeakSet
 
 from monitor.sources.layout import Measure
 from monitor.sources.table import Column, Database, literal
@@ -11,17 +12,26 @@ _SECONDS = {"ms": 0.001, "s": 1, "min": 60}
 _FRACTIONAL = ("FLOAT", "DOUBLE", "DECIMAL")
 _NUMERIC = (*_FRACTIONAL, "TINYINT", "SMALLINT", "INTEGER", "BIGINT")
 
+_prepared: WeakSet[Database] = WeakSet()
+
 
 def define_macros(database: Database) -> None:
-    database.execute(_MACROS.read_text(encoding="utf-8"))
+    if database not in _prepared:
+        database.execute(_MACROS.read_text(encoding="utf-8"))
+        _prepared.add(database)
 
 
 def as_text(column: Column) -> str:
+    return f"cell_text({raw_text(column)})"
+
+
+def raw_text(column: Column) -> str:
+    """Untrimmed."""
     if column.type.endswith("]"):
         return f"to_json({column.sql})::VARCHAR"
     if column.type.startswith(_FRACTIONAL):
         return f"whole_number(nullif({column.sql}::VARCHAR, 'nan'))"
-    return f"cell_text({column.sql}::VARCHAR)"
+    return f"{column.sql}::VARCHAR"
 
 
 def as_seconds(column: Column, measure: Measure) -> str:

@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -25,13 +26,11 @@ class _Sheet(NamedTuple):
     rows: list[list[str]]
 
 
-def read_workbook(
-    content: Content, settings: Columns | None, scratch: Path
-) -> tuple[Table | None, tuple[str, ...]]:
-    """The sheet that looks most like a log, with every sheet like it; and a note on any others."""
+def read_workbook(content: Content, settings: Columns | None, scratch: Path) -> Table | None:
+    """The sheet that looks most like a log, with every sheet like it."""
     sheets = list(_sheets(content, settings))
     if not sheets:
-        return None, ()
+        return None
     main = max(sheets, key=lambda sheet: (familiarity(sheet.header, settings), len(sheet.rows)))
     keys = [name_key(name) for name in main.header]
     alike = [each for each in sheets if {*map(name_key, each.header), ""} == {*keys, ""}]
@@ -46,7 +45,8 @@ def read_workbook(
 
     others = [sheet.name for sheet in sheets if sheet not in alike]
     notes = (f"Sheets with other columns were left out: {listed(others)}.",) if others else ()
-    return spool(rows(), [*main.header, SHEET_COLUMN], str(content.path), scratch), notes
+    table = spool(rows(), [*main.header, SHEET_COLUMN], str(content.path), scratch)
+    return replace(table, notes=notes)
 
 
 def _sheets(content: Content, settings: Columns | None) -> Iterator[_Sheet]:

@@ -1,0 +1,38 @@
+"""Whether 03/04/2026 is in April or in March."""
+
+import re
+from collections.abc import Sequence
+
+from monitor.errors import MonitorError
+from monitor.sources.table import Database, Table
+from monitor.sources.values import as_text
+
+DAY_AND_MONTH = r"^\s*(\d\d?)([-/.])(\d\d?)[-/.]\d\d"
+
+
+def date_order(
+    database: Database, tables: Sequence[Table], column: str, earlier: str | None
+) -> str | None:
+    """Going by every such date that the tables hold, and else by the order of `earlier` ones."""
+    table = tables[0]
+    dates = (value for each in tables for value in each.values(column))
+    example = next((date for date in dates if re.match(DAY_AND_MONTH, date)), None)
+    if example is None:
+        return earlier
+    [(day_first, month_first, dotted)] = database.execute(
+        f"""
+        SELECT count_if(try_cast(part.a AS INTEGER) BETWEEN 13 AND 31),
+               count_if(try_cast(part.b AS INTEGER) BETWEEN 13 AND 31), bool_or(part.mark = '.')
+        FROM (SELECT regexp_extract({as_text(table[column])}, '{DAY_AND_MONTH}', ['a', 'mark', 'b'])
+              AS part FROM {table.scan.relation})
+        """,
+        {"files": [each.file for each in tables]} if table.file else {},
+    ).fetchall()
+    if bool(day_first) != bool(month_first):
+        return "day-first" if day_first else "month-first"
+    if not day_first and (earlier or dotted):
+        return earlier or "day-first"
+    raise MonitorError(
+        f"In {table.name}, dates such as {example[:40]!r} could have the day or the month first. "
+        "Set `date_order` (--date-order) to day-first or month-first."
+    )

@@ -1,0 +1,43 @@
+"""Accounting for the lines of files that DuckDB read in place, on every core and uncounted."""
+
+from collections.abc import Sequence
+
+from monitor.sources.arrivals import Arrival
+from monitor.sources.delimited import LIKE_A_HEADER
+from monitor.sources.receipts import NOT_A_ROW
+from monitor.sources.table import Database, literal
+
+
+class Irregular(Exception):  # noqa: N818 - not an error: the file is read again, in Python
+    """Reading a file in place would not account for every line of it."""
+
+
+def account_for_lines(
+    database: Database, batch: Sequence[Arrival], *, source: int, number_every_row: bool
+) -> None:
+    """Rows keep their order, so where each is one line, its place in `staged` gives its number."""
+    found = database.execute(f"""
+        SELECT source - {source}, min(rowid), count(*), count_if(problem != {NOT_A_ROW}),
+               count_if(problem = {literal(LIKE_A_HEADER)})
+        FROM staged WHERE source >= {source} GROUP BY source
+    """).fetchall()
+    if len(found) < len(batch):
+        raise Irregular
+    shifts = [0] * len(batch)
+    for index, first, rows, rejected, headers in found:
+        tail, visit, above = batch[index].tail, batch[index].visit, batch[index].table.lines_above
+        if headers or (visit.live and visit.has_moved_on()):
+            raise Irregular
+        must_be_exact = rejected or tail.waiting or tail.provisional
+        if must_be_exact and visit.content.count_lines() != above + rows:
+            raise Irregular
+        shifts[index], last = above + 1 - first, f"rowid = {first + rows - 1}"
+        if tail.waiting:
+            database.execute(f"DELETE FROM staged WHERE {last}")
+        elif tail.provisional:
+            database.execute(f"UPDATE staged SET record = ? WHERE {last}", [tail.provisional])
+    if number_every_row or any(rejected for *_, rejected, _ in found):
+        database.execute(f"""
+            UPDATE staged SET line = rowid + {shifts}[source - {source} + 1]
+            WHERE source >= {source} AND {"true" if number_every_row else "problem IS NOT NULL"}
+        """)
