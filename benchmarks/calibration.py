@@ -15,7 +15,7 @@ from monitor.calibration.anchors import anchors_needed
 from monitor.calibration.gate import calibrate
 from monitor.config import load_settings
 from monitor.ratings import name_codes
-from monitor.simulate import UNLIKELY, Guessing, Scenario, Shift, simulate
+from monitor.simulate import UNLIKELY, Guessing, Rushing, Scenario, Shift, Timing, simulate
 from monitor.stats.intervals import Z95
 from monitor.store.notes import Note
 
@@ -128,7 +128,9 @@ def main(runs):
         ("25 points lenient on half the types", lenient, {"order": "queue"}),
         ("the same, with no shared items", lenient, {"items": 10_000, "raters_per_item": 1}),
         ("15 points strict", Shift(by=-0.15, start=400), {"order": "queue"}),
+        ("the same, with moods", Shift(by=-0.15, start=400), {"order": "queue", "serial": 0.7}),
         ("guessing", Guessing(start=400), {"order": "queue"}),
+        ("rushing", Rushing(start=400), {"timing": Timing()}),
     ]:
         for works in (False, True):
             found = [note_after_alert(fault, works, seed, **design) for seed in range(runs)]
@@ -138,4 +140,4 @@ def main(runs):
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]) if len(sys.argv) > 1 else 400)
+    main(int(sys.argv[1]) if len(sys.argv) > 1 else 200)

@@ -68,6 +68,7 @@ def compare(value: Floats, stratum: Ints, is_after: Bools, cluster: Ints) -> Com
 
 def _period(value: Floats, weight: Floats, cluster: Ints) -> Period:
     n, mean = int(np.count_nonzero(weight)), float(weight @ value)
-    influence = np.bincount(cluster, weight * (value - mean))
+    pull = weight * (value - mean)
+    by_cluster = np.bincount(cluster, pull)
     # One unseen answer at the far end keeps a run of like answers from looking certain.
-    return Period(n, mean, float(influence @ influence) + 1 / n**2)
+    return Period(n, mean, float(max(pull @ pull, by_cluster @ by_cluster)) + 1 / n**2)

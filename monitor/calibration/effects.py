@@ -4,19 +4,19 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from monitor.calibration.readings import telling_reading
 from monitor.calibration.stretches import Stretches
 from monitor.calibration.timeline import concerned, moment_row, note_row, scope
-from monitor.calibration.verdicts import MIN_RATINGS, Effect, Goal, Reading, conclude
+from monitor.calibration.verdicts import MIN_RATINGS, Effect, Reading, conclude
 from monitor.campaign import Campaign
 from monitor.findings import Finding
-from monitor.ratings import Bools, Floats, Ints, Ratings, name_codes
+from monitor.ratings import Bools, Ints, Ratings, name_codes
 from monitor.store.notes import Note
 
 USUAL_STRETCH = 200  # a rater's ratings before the note, where no alert dates the trouble
 LONGEST_STRETCH = 500
 TEAM_STRETCH = 2000
 _PEER_RATINGS = 300  # the fewest to take on each side, since colleagues may work other hours
-_CLEARLY_INACCURATE = 2.5  # standard errors
 
 
 def note_effect(
@@ -88,8 +88,8 @@ def _team_effects(ratings: Ratings, row: int) -> tuple[Effect, ...]:
     sides = Stretches.around(ratings, rows, row)
     everyone = np.ones(len(sides.item), dtype=bool)
     readings = [
-        Reading("agreement", "higher", sides.of_rows(sides.accuracy(everyone), everyone)),
-        Reading(sides.yardstick.measure, "none", sides.of_rows(sides.scores, everyone)),
+        Reading("agreement", "higher", sides.of_team(sides.accuracy(everyone))),
+        Reading(sides.yardstick.measure, "none", sides.of_team(sides.scores)),
     ]
     usable = [reading for reading in readings if reading.is_usable] or readings[:1]
     return tuple(
@@ -118,7 +118,7 @@ def _rater_effect(
     # The note might have followed a bad stretch of any rater, at any time, on other task types.
     stretches = len(ratings.codebook.raters) * max(split / length, 1)
     stretches *= len(ratings.codebook.task_types) if task_types else 1
-    reading = _telling_reading(sides, sides.ratings.rater == rater)
+    reading = telling_reading(sides, rater, finding.kind if finding else None, ratings)
     return conclude(ratings.codebook.question, ratings.codebook.raters[rater], reading, stretches)
 
 
@@ -127,17 +127,3 @@ def _alongside(own: Ints, is_peer: Bools, row: int) -> Ints:
     peers = np.flatnonzero(is_peer)
     first, split, end = np.searchsorted(peers, [own.min(initial=row), row, own.max(initial=row)])
     return peers[max(min(first, split - _PEER_RATINGS), 0) : max(end, split + _PEER_RATINGS)]
-
-
-def _telling_reading(sides: Stretches, own: Bools) -> Reading:
-    """The rater's rate, unless there is none or their accuracy stood out more before the note."""
-
-    def read(measure: str, goal: Goal, value: Floats) -> Reading:
-        if np.isnan(value[~own]).all():
-            return Reading(measure, "none" if goal == "zero" else goal, sides.of_rows(value, own))
-        return Reading(measure, goal, sides.against_peers(value, own, ~own), is_relative=True)
-
-    rate = read(sides.yardstick.measure, "zero", sides.scores)
-    accuracy = read("accuracy", "higher", sides.accuracy(~own))
-    stood_out = -accuracy.z_before > max(abs(rate.z_before), _CLEARLY_INACCURATE)
-    return accuracy if accuracy.is_usable and (stood_out or not rate.is_usable) else rate

@@ -16,6 +16,8 @@ from monitor.calibration.panel import (
 )
 from monitor.ratings import NO_GOLD, Bools, Floats, Ints, Ratings, find_superseded
 
+_SPELL = 10  # a rater's answers this close together share a mood, so count for less
+
 
 @dataclass(frozen=True)
 class Stretches:
@@ -51,10 +53,15 @@ class Stretches:
         alike = share_alike(self.item, answer, is_peer)
         return alike if gold is None else np.where(gold == NO_GOLD, alike, answer == classes[gold])
 
-    def of_rows(self, value: Floats, rows: Bools) -> Comparison | None:
-        """These rows' mean, on one mix of raters and task types."""
-        stratum = combined(self.ratings.rater[rows], self.ratings.task_type[rows])
-        return compare(value[rows], stratum, self.is_after[rows], self.item[rows])
+    def of_team(self, value: Floats) -> Comparison | None:
+        """Everyone's mean, on one mix of raters and task types."""
+        stratum = combined(self.ratings.rater, self.ratings.task_type)
+        return compare(value, stratum, self.is_after, self.item)
+
+    def of_rater(self, value: Floats, own: Bools) -> Comparison | None:
+        """One rater's mean, on one mix of task types."""
+        spell = np.arange(np.count_nonzero(own)) // _SPELL
+        return compare(value[own], self.ratings.task_type[own], self.is_after[own], spell)
 
     def against_peers(self, value: Floats, own: Bools, is_peer: Bools) -> Comparison | None:
         """One rater's mean less the peers': on the same item, or else the same task type."""
@@ -64,7 +71,7 @@ class Stretches:
         leaning = leanings(rater[is_peer], kind[is_peer], value[is_peer], raters, at_least=2)
         aligned = value - leaning[rater]
         on_item, on_kind = (mean_of_peers(each, aligned, is_peer) for each in (self.item, kind))
-        found = self.of_rows(value - np.where(np.isnan(on_item), on_kind, on_item), own)
+        found = self.of_rater(value - np.where(np.isnan(on_item), on_kind, on_item), own)
         if found is None:
             return None
 

@@ -2,12 +2,13 @@
 
 import numpy as np
 
-from monitor.cli.cells import TOO_FEW, interval, say_left_out, short
+from monitor.cli.cells import TOO_FEW, say_left_out, short
 from monitor.cli.terminal import heading, say, table
 from monitor.figures import Figures
 from monitor.ratings import Codebook
 from monitor.stats.agreement import Agreement
 from monitor.stats.agreement_pairs import Pairs
+from monitor.stats.intervals import with_interval
 from monitor.wording import coefficient, counted, percent
 
 FEW_ITEMS = 100
@@ -40,7 +41,7 @@ def show_agreement(figures: Figures) -> None:
     table(
         ["with 95% intervals", *scopes],
         [
-            [title, *(interval(getattr(each, name)) for each in scopes.values())]
+            [title, *(with_interval(getattr(each, name)) for each in scopes.values())]
             for name, title in _COEFFICIENTS.items()
             if getattr(overall, name) and not _repeats_nominal(name, figures.codebook)
         ],
@@ -70,7 +71,7 @@ def _show_task_types(by_task_type: dict[str, Agreement], codebook: Codebook) -> 
             [
                 short(name),
                 f"{each.items:,}",
-                interval(each.alpha_present if on_present else each.alpha),
+                with_interval(each.alpha_present if on_present else each.alpha),
             ]
             for name, each in shared.items()
             if name in largest
@@ -97,7 +98,7 @@ def _show_pairs(title: str, pairs: Pairs, codebook: Codebook) -> None:
                 short(codebook.raters[shown.b[index]], width),
                 f"{shown.n[index]:,}",
                 percent(shown.agreement.value[index]),
-                interval(shown.kappa.at(index)),
+                with_interval(shown.kappa.at(index)),
                 *[coefficient(shown.weighted_kappa.value[index])] * weighted,
             ]
             for index in range(len(shown))

@@ -1,18 +1,9 @@
 """What the terminal's tables have in common."""
 
 from monitor.cli.terminal import say
-from monitor.stats.intervals import Estimate
-from monitor.wording import coefficient
 
 NAME_WIDTH = 24
 TOO_FEW = 10  # a figure on fewer ratings or items than this is the first to be left out
-
-
-def interval(found: Estimate | None) -> str:
-    """A coefficient with its interval."""
-    if found is None:
-        return "-"
-    return f"{coefficient(found.value)} ({coefficient(found.low)} to {coefficient(found.high)})"
 
 
 def short(name: str, width: int = NAME_WIDTH) -> str:

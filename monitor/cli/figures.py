@@ -6,9 +6,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from monitor.cli.agreement_tables import MAX_TASK_TYPES, show_agreement
-from monitor.cli.cells import TOO_FEW, interval, say_left_out, short
+from monitor.cli.cells import TOO_FEW, say_left_out, short
 from monitor.cli.terminal import heading, say, table
 from monitor.figures import Answers, Figures, Rate
+from monitor.stats.intervals import with_interval
 from monitor.wording import percent
 
 MAX_QUESTIONS = 15
@@ -41,7 +42,7 @@ def _show_questions(questions: Sequence[Figures]) -> None:
             f"{n:,}",
             percent(None if figures.codebook.scale.present is None else present / n),
             f"{figures.agreement.items:,}",
-            interval(figures.agreement.alpha),
+            with_interval(figures.agreement.alpha),
         ]
 
     heading("Questions")

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from monitor.ratings import Bools, Floats, Ints
+from monitor.wording import coefficient
 
 Z95 = NormalDist().inv_cdf(0.975)
 
@@ -47,6 +48,13 @@ class Estimates:
         if math.isnan(value := float(self.value[index])):
             return None
         return Estimate(value, float(self.low[index]), float(self.high[index]))
+
+
+def with_interval(found: Estimate | None) -> str:
+    """A coefficient as '0.21 (-0.09 to 0.49)', and an undefined one as '-'."""
+    if found is None:
+        return "-"
+    return f"{coefficient(found.value)} ({coefficient(found.low)} to {coefficient(found.high)})"
 
 
 def ratio(numerator: ArrayLike, denominator: ArrayLike) -> Floats:

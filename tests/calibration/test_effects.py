@@ -4,9 +4,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from benchmarks.calibration import note_after_bad_luck
+from benchmarks.calibration import note_after_alert, note_after_bad_luck
 from monitor.calibration import note_effect
-from monitor.simulate import Guessing, Scenario, Shift, classes, simulate
+from monitor.simulate import Copying, Guessing, Rushing, Scenario, Shift, Timing, classes, simulate
 from monitor.store.notes import Note
 
 TURN = 500
@@ -62,6 +62,21 @@ def test_a_change_in_the_items_is_not_put_down_to_the_rater():
 def test_a_guesser_is_judged_on_accuracy(design):
     found = effect(Guessing(end=TURN), item_variance=0.9, **design)
     assert (found.verdict, found.measure) == ("improved", "accuracy")
+
+
+@pytest.mark.parametrize(
+    ("fault", "measure"),
+    [
+        (Shift(by=0.3, start=300), "present rate"),
+        (Rushing(start=300), "share of unhurried answers"),
+        (Copying(source=1), "agreement"),
+    ],
+)
+def test_a_note_after_an_alert_is_judged_on_what_the_alert_was_about(fault, measure):
+    design = {"items": 1200, "raters": 4, "order": "queue", "timing": Timing()}
+    idle, working = (note_after_alert(fault, works, seed=1, **design) for works in (False, True))
+    assert (idle.measure, working.measure) == (measure, measure)
+    assert (idle.verdict, working.verdict) == ("no clear change", "improved")
 
 
 def test_a_note_for_everyone_reports_on_agreement_and_rate():

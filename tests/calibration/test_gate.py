@@ -57,10 +57,10 @@ def test_gold_holds_a_whole_panel_that_agrees_and_is_wrong():
 
 
 @pytest.mark.parametrize("scale", [classes(5), FIVE_POINT], ids=["classes", "ordinal"])
-def test_a_guesser_is_held_on_scales_with_no_present_set(scale):
+def test_a_guesser_does_not_pass_on_scales_with_no_present_set(scale):
     found = held(scale=scale, item_variance=0.95, faults=(Guessing(),))
     assert list(found) == ["rater_0"]
-    assert found["rater_0"] in ("accuracy too low", "kappa too low")
+    assert "accuracy too low" in found["rater_0"]
 
 
 def test_never_giving_a_rare_label_is_accurate_and_close_but_no_pass():
