@@ -15,6 +15,15 @@ DESIGNS = {
     "2 raters, 500 items": ({"raters": 2, "items": 500, "per_item": 2}, 300),
     "30 raters, 3,000 items, 2 task types": ({"raters": 30, "items": 3000, "task_types": 2}, 40),
     "100 raters, 100 items, 50 an item": ({"raters": 100, "items": 100, "per_item": 50}, 20),
+    "the same, with severities twice as far apart": (
+        {"raters": 100, "items": 100, "per_item": 50, "spread": 0.8},
+        20,
+    ),
+    "5 near-guessers, 1,000 items": ({"raters": 5, "items": 1000, "consistency": (0.1, 0.4)}, 200),
+    "5 near-perfect raters, 1,000 items": (
+        {"raters": 5, "items": 1000, "consistency": (0.9, 0.98)},
+        200,
+    ),
     "1,000 raters, 24 ratings each": ({"raters": 1000, "items": 8000}, 4),
     "1,000 raters, 3 ratings each": ({"raters": 1000, "items": 1000}, 8),
     "5 raters, 2,000 items, none shared": ({"raters": 5, "items": 2000, "per_item": 1}, 200),

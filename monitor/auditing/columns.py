@@ -30,9 +30,10 @@ def read_column(name: str, votes: Votes, audit: Audit) -> Categories:
     else:
         source = items.column(name, votes.items)
         values = list(source.names)
-    names, code = np.unique(np.array([*values, BLANK], dtype=object), return_inverse=True)
-    used, codes = compact(code[source.codes])
-    return Categories(codes, tuple(names[used]))
+    names = sorted({*values, BLANK})
+    code_of = {name: code for code, name in enumerate(names)}
+    used, codes = compact(np.array([code_of[value] for value in [*values, BLANK]])[source.codes])
+    return Categories(codes, tuple(names[code] for code in used))
 
 
 def find_category(votes: Votes, audit: Audit) -> str | None:

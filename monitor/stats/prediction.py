@@ -51,7 +51,7 @@ def score_counts(counts: Ints, hits: Floats | Ints) -> Accuracy:
 def best_class_by_group(group: Ints, truth: Ints, groups: int) -> Ints:
     """The guess for each group that maximises balanced accuracy on these items."""
     cell_group, cell_class, count, _ = _cells(group, truth)
-    return _best_classes(cell_group, cell_class, count, groups)
+    return _best_classes(cell_group, cell_class, count, groups, np.bincount(truth, minlength=1))
 
 
 def right_out_of_sample(group: Ints, truth: Ints, groups: int) -> Floats:
@@ -61,9 +61,9 @@ def right_out_of_sample(group: Ints, truth: Ints, groups: int) -> Floats:
     each gets the share that was right. The order of the items cannot matter.
     """
     cell_group, cell_class, count, cell = _cells(group, truth)
-    hits = np.zeros(len(count))
+    hits, usual = np.zeros(len(count)), np.bincount(truth, minlength=1)
     for held_out in np.random.default_rng(0).multinomial(count, [1 / FOLDS] * FOLDS).T:
-        guess = _best_classes(cell_group, cell_class, count - held_out, groups)
+        guess = _best_classes(cell_group, cell_class, count - held_out, groups, usual)
         hits += held_out * (guess[cell_group] == cell_class)
     return np.asarray((hits / count)[cell])
 
@@ -110,14 +110,19 @@ def _cells(group: Ints, truth: Ints) -> tuple[Ints, Ints, Ints, Ints]:
     return cells // classes, cells % classes, count, cell
 
 
-def _best_classes(cell_group: Ints, cell_class: Ints, count: Ints, groups: int) -> Ints:
-    """The class with the largest share of its items in the group; failing that, the commonest."""
+def _best_classes(
+    cell_group: Ints, cell_class: Ints, count: Ints, groups: int, usual: Ints
+) -> Ints:
+    """The class with the largest share of its items in the group; failing that, the most usual.
+
+    That fallback is the same in every fold. Refitted, it would score under chance on even classes.
+    """
     size = np.bincount(cell_class, count, minlength=1)
     share = count / np.maximum(size[cell_class], 1)
-    order = np.lexsort((-size[cell_class], -share, cell_group))
+    order = np.lexsort((-usual[cell_class], -share, cell_group))
     order = order[count[order] > 0]
     seen, first = np.unique(cell_group[order], return_index=True)
-    guess = np.full(groups, size.argmax())
+    guess = np.full(groups, usual.argmax())
     guess[seen] = cell_class[order[first]]
     return guess
 

@@ -5,11 +5,13 @@ from collections.abc import Iterator
 from monitor.auditing.question import QuestionAudit
 from monitor.auditing.slices import Slice
 from monitor.auditing.votes import FEWEST_ITEMS
-from monitor.auditing.words.forms import Conclusion, Exhibit, Row, from_to, with_interval
+from monitor.auditing.words.forms import Conclusion, Exhibit, Row, from_to
+from monitor.stats.intervals import with_interval
 from monitor.wording import coefficient, counted, listed, percent
 
 # Krippendorff's bars for relying on data, and for drawing tentative conclusions.
 RELIABLE, TENTATIVE = 0.8, 0.667
+_WEAKER = 0.05  # in a large log, a smaller difference would be certain and of no interest
 
 
 def conclusions(found: QuestionAudit) -> Iterator[Conclusion]:
@@ -19,7 +21,7 @@ def conclusions(found: QuestionAudit) -> Iterator[Conclusion]:
         each.name: each.alpha.value
         for each in found.task_types
         if pooled and each.alpha and each.shared_items >= FEWEST_ITEMS
-        if each.alpha.high < pooled.low
+        if each.alpha.high < min(pooled.low, pooled.value - _WEAKER)
     }
     negative = {name: alpha for name, alpha in lower.items() if alpha < 0}
     if named := negative or lower:

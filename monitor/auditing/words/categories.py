@@ -31,7 +31,7 @@ def conclusions(found: QuestionAudit) -> Iterator[Conclusion]:
     evidence += f" A mask by unanimity would {instead}."
     if unjudged := len(masks.categories) - len(masks.judged):
         evidence += f" Too few items are shared to judge {unjudged:,} more."
-    claim = f"{len(names):,} of {len(masks.judged):,} values of {masks.column} should be masked."
+    claim = f"{len(names) or 'None'} of {len(masks.judged)} values of {masks.column} need masking."
     yield Conclusion("warning" if names else "clear", claim, evidence)
 
 
@@ -55,4 +55,4 @@ def exhibits(found: QuestionAudit) -> Iterator[Exhibit]:
 def _category(each: Category) -> Row:
     row = slice_row(each)
     verdicts = {"By alpha": _MASK[each.masked], "By unanimity": _MASK[each.masked_by_unanimity]}
-    return replace(row, figures=row.figures | verdicts)
+    return replace(row, figures=verdicts | row.figures)

@@ -7,7 +7,8 @@ from monitor.auditing.question import QuestionAudit
 from monitor.auditing.raters import Severity
 from monitor.auditing.votes import FEWEST_ITEMS
 from monitor.auditing.words.agreement import RELIABLE
-from monitor.auditing.words.forms import Conclusion, Exhibit, Row, Tone, with_interval
+from monitor.auditing.words.forms import Conclusion, Exhibit, Row, Tone
+from monitor.stats.intervals import with_interval
 from monitor.wording import coefficient, percent
 
 
@@ -32,7 +33,7 @@ def conclusions(found: QuestionAudit) -> Iterator[Conclusion]:
 
 
 def exhibits(found: QuestionAudit) -> Iterator[Exhibit]:
-    if causes := found.causes:
+    if (causes := found.causes) and found.thresholds_differ:
         parts = causes.by_task_type if len(causes.by_task_type) > 1 else ()
         rows = [
             Row(

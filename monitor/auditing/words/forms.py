@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from typing import Literal, Self
 
 from monitor.stats.intervals import Estimate
-from monitor.wording import coefficient
 
 Tone = Literal["warning", "info", "clear", "unknown"]
 
@@ -41,8 +40,8 @@ class Exhibit:
 
     @property
     def figures(self) -> list[str]:
-        """The headings that have a figure in some row."""
-        every = self.rows[0].figures
+        """The headings with a figure in some row. The plotted one leads, for narrow screens."""
+        every = sorted(self.rows[0].figures, key=lambda each: each != self.plots)
         return [each for each in every if any(row.figures[each] != UNDEFINED for row in self.rows)]
 
     @property
@@ -67,13 +66,6 @@ class Exhibit:
         if len(self.rows) <= most:
             return self
         return replace(self, rows=[*self.rows[: most // 2], *self.rows[-(most // 2) :]])
-
-
-def with_interval(found: Estimate | None) -> str:
-    """'0.09 (0.07 to 0.10)'."""
-    if found is None:
-        return UNDEFINED
-    return f"{coefficient(found.value)} ({coefficient(found.low)} to {coefficient(found.high)})"
 
 
 def from_to(low: str, high: str) -> str:

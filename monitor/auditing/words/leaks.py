@@ -6,7 +6,8 @@ from monitor.auditing.columns import TASK_TYPE
 from monitor.auditing.leak import DECLARED, Leak
 from monitor.auditing.question import QuestionAudit
 from monitor.auditing.votes import FEWEST_ITEMS
-from monitor.auditing.words.forms import Conclusion, Exhibit, Row, with_interval
+from monitor.auditing.words.forms import Conclusion, Exhibit, Row
+from monitor.stats.intervals import with_interval
 from monitor.wording import coefficient, counted
 
 _LARGE_LEAK = 0.1  # above chance; an interval that allows this much is no all-clear

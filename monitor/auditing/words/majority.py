@@ -6,7 +6,8 @@ from monitor.auditing.adjustment import Adjustment
 from monitor.auditing.question import QuestionAudit
 from monitor.auditing.raters import Rater
 from monitor.auditing.votes import FEWEST_ITEMS
-from monitor.auditing.words.forms import UNDEFINED, Conclusion, Exhibit, Row, from_to, with_interval
+from monitor.auditing.words.forms import UNDEFINED, Conclusion, Exhibit, Row, from_to
+from monitor.stats.intervals import with_interval
 from monitor.wording import coefficient, counted, percent
 
 _LEANS = 0.05  # a rise in the task type's balanced accuracy that is worth a warning

@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 from monitor.auditing.columns import TASK_TYPE
 from monitor.auditing.models import ModelAudit, Result
 from monitor.auditing.question import QuestionAudit
-from monitor.auditing.words.forms import Conclusion, Exhibit, Row, from_to, with_interval
+from monitor.auditing.words.forms import Conclusion, Exhibit, Row, from_to
+from monitor.stats.intervals import with_interval
 from monitor.wording import coefficient, counted
 
 
@@ -19,9 +20,9 @@ def exhibits(found: QuestionAudit) -> Iterator[Exhibit]:
         within = dict(model.within)
         parts = (*within.pop("group", ()), *within.pop(TASK_TYPE))
         overview = (model.overall, *(parts if len(found.task_types) > 1 else ()))
-        yield _exhibit(model, "task type", how, overview)
+        yield _exhibit(model, "Task type", how, overview)
         own = "Balanced accuracy against each rater's own answers, lowest first."
-        yield _exhibit(model, "rater", own, model.by_rater)
+        yield _exhibit(model, "Rater", own, model.by_rater)
         for column, results in within.items():
             yield _exhibit(model, column, how, results, is_detail=True)
 
@@ -70,5 +71,5 @@ def _exhibit(
         for each in results
         if each.n
     ]
-    title = f"Model {model.model!r} by {by}"
-    return Exhibit(title, how, by[0].upper() + by[1:], rows, "One threshold", 0.5, is_detail)
+    title = f"Model {model.model!r} by {by.lower()}"
+    return Exhibit(title, how, by, rows, "One threshold", 0.5, is_detail)

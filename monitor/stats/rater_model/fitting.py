@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.optimize import minimize
 from scipy.sparse import csr_array
-from scipy.special import chdtrc, ndtri
+from scipy.special import ndtri
 
 from monitor.ratings import Floats
 from monitor.stats.rater_model.design import Design, totals
@@ -18,12 +18,12 @@ from monitor.stats.rater_model.likelihood import (
     Grid,
     log_likelihood,
 )
-from monitor.stats.rater_model.pooling import Prior, by_parameter
+from monitor.stats.rater_model.pooling import Prior, by_parameter, chance_of_equal_cuts
+from monitor.stats.rater_model.sharpness import charge_for_cuts, grid_for, known_from_others
 
 # How near the mode each round stops, in standard errors. The prior is learnt between rounds.
 _TOLERANCES = (0.5, 0.1, 0.05, 0.01)
 _MOST_STEPS = 100
-_KEPT_IN_A_LABEL = 2 / np.pi  # of the information in a normal value, when it is cut in two
 
 
 @dataclass(frozen=True)
@@ -48,7 +48,7 @@ def fit(design: Design) -> Fit:
     point = _first_guess(design, prior)
     precision = design.ratings[:, None] * by_parameter(design, cut=0.6, consistency=0.2, gap=0.3)
     for tolerance in _TOLERANCES:
-        grid = _grid_for(design, point.cells)
+        grid = grid_for(design, point.cells)
         point = _climb(design, prior, grid, point, precision, tolerance)
         curves = Curves(point.cells, design.levels.pivot, grid)
         information = find_information(design, curves)
@@ -57,7 +57,7 @@ def fit(design: Design) -> Fit:
         offsets = (unpooled - point.task_types[design.task_type])[:, CUT]
         if tolerance != _TOLERANCES[-1]:
             prior = prior.learn(design, offsets, precision[:, CUT])
-    return Fit(curves, prior, information, _test_equal(design, offsets, precision[:, CUT]))
+    return Fit(curves, prior, information, chance_of_equal_cuts(design, offsets, precision[:, CUT]))
 
 
 def _first_guess(design: Design, prior: Prior) -> _Point:
@@ -73,13 +73,6 @@ def _first_guess(design: Design, prior: Prior) -> _Point:
 
     cells = parameters(design.counts + 20 * usual[design.task_type])
     return _Point(cells, np.zeros((design.rater.max() + 1, len(prior.mean))), parameters(usual))
-
-
-def _grid_for(design: Design, parameters: Floats) -> Grid:
-    """Nodes close enough to follow a typical item's posterior, which narrows with its ratings."""
-    per_item = design.ratings.sum() / len(design.items)
-    posterior_spread = 1 / np.sqrt(1 + per_item * _signal_to_noise(design, parameters))
-    return Grid.spaced(float(np.clip(1.5 * posterior_spread, 0.1, 0.65)))
 
 
 def _climb(
@@ -101,7 +94,7 @@ def _climb(
     ) ** (-0.5)
     layers = np.cumsum([len(start.cells), len(start.raters)])
     freedom = prior.freedom(design, precision)[:, CUT]
-    known = _known_from_others(design, start.cells)
+    known = known_from_others(design, start.cells)
 
     def move(steps: Floats) -> _Point:
         cells, raters, task_types = np.split(steps.reshape(unit.shape) * unit, layers)
@@ -111,7 +104,7 @@ def _climb(
     def loss(steps: Floats) -> tuple[float, Floats]:
         at = move(steps)
         value, gradient = log_likelihood(design, Curves(at.cells, design.levels.pivot, grid))
-        charge, its_slope = _charge_for_cuts(at.cells[:, CONSISTENCY], known)
+        charge, its_slope = charge_for_cuts(at.cells[:, CONSISTENCY], known)
         value -= float(freedom @ charge)
         gradient[:, CONSISTENCY] -= freedom * its_slope
         own = at.cells - at.raters[design.rater] - at.task_types[design.task_type]
@@ -137,33 +130,3 @@ def _climb(
         options={"gtol": tolerance, "ftol": 0.0, "maxiter": _MOST_STEPS},
     )
     return move(found.x)
-
-
-def _known_from_others(design: Design, parameters: Floats) -> float:
-    """Roughly, the share of an item's variance that its other raters' answers reveal."""
-    others = design.ratings.sum() / len(design.items) - 1
-    sharpness = others * _KEPT_IN_A_LABEL * _signal_to_noise(design, parameters)
-    return float(sharpness / (1 + sharpness))
-
-
-def _signal_to_noise(design: Design, parameters: Floats) -> float:
-    by_cell = np.sinh(parameters[:, CONSISTENCY].clip(-3, 3)) ** 2
-    return float(np.average(by_cell, weights=design.ratings))
-
-
-def _charge_for_cuts(fisher_z: Floats, known: float) -> tuple[Floats, Floats]:
-    """Laplace's term for integrating a cut out, and its slope by consistency.
-
-    The less noisy a rater, the narrower the range of cuts that fits them. The joint mode ignores
-    that, and in a crowd it would shrink every cut and drive consistency to 1.
-    """
-    consistency = np.tanh(fisher_z)
-    unexplained = 1 - known * consistency**2
-    return -np.log(unexplained) / 2, known * consistency * (1 - consistency**2) / unexplained
-
-
-def _test_equal(design: Design, offsets: Floats, precision: Floats) -> float:
-    """Cochran's Q, summed over task types."""
-    centre = design.panel_mean(precision * offsets) / design.panel_mean(precision)
-    freedom = len(offsets) - len(np.unique(design.task_type))
-    return float(chdtrc(freedom, precision @ (offsets - centre) ** 2)) if freedom else 1.0

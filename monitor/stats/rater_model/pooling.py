@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
+from scipy.special import chdtrc
 
 from monitor.ratings import Floats
 from monitor.stats.rater_model.design import Design, totals
@@ -63,6 +64,22 @@ class Prior:
         passed_up = self.passed_up(information)
         of_rater = passed_up / (totals(design.rater, passed_up) + 1 / self.of_raters)[design.rater]
         return np.asarray(1 - (1 - of_rater) / (1 + information * self.of_cells))
+
+
+def chance_of_equal_cuts(design: Design, offsets: Floats, precision: Floats) -> float:
+    """The p-value of Cochran's Q, by cell or by rater: the smaller, with Bonferroni's factor."""
+    freedom = len(offsets) - len(np.unique(design.task_type))
+    if not freedom:
+        return 1.0
+    apart = offsets - design.panel_mean(precision * offsets) / design.panel_mean(precision)
+    weight, pull = (
+        np.bincount(design.rater, precision),
+        np.bincount(design.rater, precision * apart),
+    )
+    rated = weight > 0
+    by_cell = chdtrc(freedom, precision @ apart**2)
+    by_rater = chdtrc(rated.sum() - 1, (pull[rated] ** 2 / weight[rated]).sum())
+    return min(1.0, 2 * float(min(by_cell, by_rater)))
 
 
 def _log_evidence(design: Design, offsets: Floats, precision: Floats, cell_spread: float) -> Floats:
