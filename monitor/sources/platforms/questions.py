@@ -70,7 +70,8 @@ class Questions:
         if self.regions and not self.names:
             raise MonitorError(
                 f"{source} holds spans or boxes, and the monitor compares only labels that "
-                "are given to a whole item.\nAdd a choice or rating question to the task."
+                "are given to a whole item.\n"
+                "Add a choice or rating question to the task, or name one with --question."
             )
         if self.left_out and not self.names:
             raise MonitorError(
@@ -105,7 +106,9 @@ def survey(platform: Platform, answers: Sequence[Answer], *, by_input: bool = Fa
     left_out = set()
     if platform.marks != "choices":
         left_out = {name for name, tally in tallies.items() if not _holds_choices(tally)}
-    if platform.marks in ("most inputs", "nothing") and len(tallies) - len(left_out) > 1:
+    regions = any(answer.regions for answer in answers)
+    has_rivals = len(tallies) - len(left_out) + regions > 1
+    if platform.marks in ("most inputs", "nothing") and has_rivals:
         repeats = _unanimous(tallies.keys() - left_out, answers, by_input)
         if platform.marks == "nothing":
             left_out |= repeats.keys()
@@ -119,7 +122,7 @@ def survey(platform: Platform, answers: Sequence[Answer], *, by_input: bool = Fa
             if name in several or any(len(chosen) > 1 for chosen in tallies[name])
         ],
         left_out=sorted(left_out, key=lambda name: (len(tallies[name]), name)),
-        regions=any(answer.regions for answer in answers),
+        regions=regions,
     )
 
 

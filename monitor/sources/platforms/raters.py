@@ -11,7 +11,9 @@ from monitor.sources.platforms.answers import Answer, Files, Platform
 # What every installation calls its first users, and what Prodigy calls an unnamed session.
 _SERIAL = re.compile(r"\d+|(.*-)?default")
 _SESSION = re.compile(r"(.*-)?\d{4}-\d\d-\d\d_\d\d-\d\d-\d\d")
-_STOCK_FILE_NAME = re.compile(r"admin|all|result|(export_\d+_)?project-\d+-at-.*")
+_STOCK_FILE_NAME = re.compile(
+    r"admin|all|result|annotated_instances|(export_\d+_)?project-\d+-at-.*"
+)
 
 Renames = Mapping[str | None, str]
 
@@ -24,27 +26,29 @@ class Naming:
 
 def name_raters(platform: Platform, paths: Sequence[Path], files: Files) -> Naming:
     raters = [{answer.rater for answer in file} for file in files]
-    nameless = [all(_is_nameless(each, len(files)) for each in own) for own in raters]
+    nameless = [
+        own if all(_is_nameless(each, len(files)) for each in own) else set() for own in raters
+    ]
     counts = Counter(rater for own in raters for rater in own)
     shared = {name for name, count in counts.items() if count > 1 and _SERIAL.fullmatch(name or "")}
-    if not shared and not any(raters[index] for index, flag in enumerate(nameless) if flag):
+    if not shared and not any(nameless):
         return Naming([{}] * len(files))
 
     origins = _origins(files)
     shared = _different_people(shared, origins, files)
-    place, names = _names(platform, {origin: paths[origin] for origin in origins}, bool(shared))
-    renames: list[Renames] = []
-    for own, origin, unnamed in zip(raters, origins, nameless, strict=True):
-        name = names[origin]
-        if unnamed:
-            renames.append(dict.fromkeys(own, name))
-        else:
-            renames.append(
-                {each: name if len(own) == 1 else f"{name}/{each}" for each in own & shared}
-            )
+    unclear = [unnamed or own & shared for own, unnamed in zip(raters, nameless, strict=True)]
+    to_name = {origin: paths[origin] for origin, own in zip(origins, unclear, strict=True) if own}
+    place, names = _names(platform, to_name, unique=bool(shared))
+    renames = [
+        {
+            each: names[origin] if unnamed or len(own) == 1 else f"{names[origin]}/{each}"
+            for each in some
+        }
+        for own, unnamed, some, origin in zip(raters, nameless, unclear, origins, strict=True)
+    ]
     why = "Separate installations number their raters alike" if shared else "Records name no rater"
     notes = (f"{why}, so raters are named by {place}. --rater changes that.",)
-    return Naming(renames, notes if any(renames) else ())
+    return Naming(renames, notes if to_name else ())
 
 
 def without_summaries(paths: Sequence[Path], files: Files) -> Files:
@@ -118,7 +122,7 @@ def _different_people(
 
 
 def _names(
-    platform: Platform, paths: Mapping[int, Path], unique: bool
+    platform: Platform, paths: Mapping[int, Path], *, unique: bool
 ) -> tuple[str, dict[int, str]]:
     """Which part of the path names the rater, and that part of each path."""
     files = {key: Path(path.name.removesuffix(".gz")).stem for key, path in paths.items()}

@@ -173,6 +173,11 @@ def test_a_csvs_inputs_are_told_from_its_answers(read, tmp_path):
     assert (stored.ledger.ratings, stored.ledger.items) == (24, 12)
 
 
+def test_a_csv_of_boxes_is_refused(read, tmp_path):
+    path = write(tmp_path / "ann.csv", rows(1, lambda n: [BOX["value"]]))
+    assert "spans or boxes" in read(path).failures
+
+
 def test_a_csv_with_no_second_opinion_asks_which_column_is_the_answer(read, tmp_path):
     path = write(tmp_path / "ann.csv", rows(1, lambda n: n % 3))
     assert "--question.\nCandidates: mood, q and clip" in read(path).failures
