@@ -2,6 +2,7 @@
 
 import logging
 import signal
+import threading
 from collections.abc import Iterator
 from datetime import UTC, datetime, timedelta
 from queue import Empty, SimpleQueue
@@ -27,8 +28,11 @@ def keep_running(job: Job) -> Iterator[Outcome]:
     settings = job.rules_file.read().settings
     # Only this thread touches the scheduler: a job that did so would deadlock with its shutdown.
     events: SimpleQueue[Outcome | None] = SimpleQueue()
+    stopping = threading.Event()
 
     def run(eager: bool = False) -> None:
+        if stopping.is_set():  # it was queued behind the run in hand
+            return
         try:
             events.put(job.run(eager=eager))
         except Exception as error:  # APScheduler would log it and carry on, looking healthy
@@ -61,6 +65,7 @@ def keep_running(job: Job) -> Iterator[Outcome]:
                 scheduler.add_job(run, "date", run_date=when, id="retry", replace_existing=True)
             yield outcome
     finally:
+        stopping.set()
         scheduler.shutdown(wait=True)
     while not events.empty():
         yield from filter(None, [events.get()])

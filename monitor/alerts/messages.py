@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from typing import Literal
 
@@ -26,6 +26,10 @@ class Message:
     lines: tuple[str, ...] = ()
     severity: Severity = "info"  # of a message with no alerts
     page: str | None = None  # a file in the output folder that goes with it
+
+    @property
+    def is_announcement(self) -> bool:
+        return self.purpose in ("alert", "digest")
 
 
 @dataclass(frozen=True)
@@ -51,7 +55,7 @@ def announcements(
     if len(urgent) > MOST_SEPARATE_MESSAGES or (is_backlog and len(groups) > 1):
         return [Message("digest", tuple(news))]
     over = tuple(alert for group in groups if group not in urgent for alert in group)
-    known = [alert for alert in alerts if alert.is_open and alert.id in told]
+    known = _known_to_be_open(alerts, told)
     messages = [Message("alert", group, _on_same_raters(group, known)) for group in urgent]
     return [*messages, Message("digest", over)] if over else messages
 
@@ -71,7 +75,15 @@ def reminders(
 
 def closures(alerts: Sequence[Alert], told: Collection[str]) -> list[Message]:
     ended = [alert for alert in alerts if not alert.is_open and alert.id in told]
-    return _few("closure", _by_rater(ended))
+    known = _known_to_be_open(alerts, told)
+    return [
+        replace(message, related=_on_same_raters(message.alerts, known))
+        for message in _few("closure", _by_rater(ended))
+    ]
+
+
+def _known_to_be_open(alerts: Sequence[Alert], told: Collection[str]) -> list[Alert]:
+    return [alert for alert in alerts if alert.is_open and alert.id in told]
 
 
 def _on_same_raters(group: Sequence[Alert], others: Sequence[Alert]) -> tuple[Alert, ...]:

@@ -1,10 +1,8 @@
 """What goes with a message on the channels that can take it: charts, the report, its thread."""
 
 from collections.abc import Callable, Iterator
-from typing import TYPE_CHECKING
 
 from monitor import pipeline
-from monitor.alerts import Alert
 from monitor.alerts.messages import Message
 from monitor.alerts.outbox import Envelope
 from monitor.config import Settings
@@ -13,9 +11,6 @@ from monitor.store.alerts import load_alerts
 from monitor.store.database import Database, open_store
 from monitor.store.outbox import THREADS
 
-if TYPE_CHECKING:
-    from monitor.campaign import Overview
-
 MOST_CHARTS = 3
 
 
@@ -23,9 +18,8 @@ def pack(envelope: Envelope, settings: Settings, remark: Callable[[str], None]) 
     message = envelope.message
     with open_store(settings.database) as database:
         earlier = _conversations(database, message, settings)
-        overview = pipeline.overview(database, settings) if _illustrated(message) else None
     try:
-        files = tuple(_charts(message, overview) if overview else _page(message, settings))
+        files = (*_charts(message, settings), *_page(message, settings))
     except Exception as error:  # an illustration is never a reason to hold back an alert
         remark(f"A message to {envelope.channel} goes without its files ({type(error).__name__}).")
         files = ()
@@ -47,22 +41,21 @@ def _conversations(
     )
 
 
-def _illustrated(message: Message) -> list[Alert]:
-    """New alerts on raters, as against reminders and the monitor's news of itself."""
-    news = message.alerts if message.purpose in ("alert", "digest") else ()
-    return [alert for alert in news if alert.is_open and alert.finding.raters]
-
-
-def _charts(message: Message, overview: "Overview") -> Iterator[Attachment]:
+def _charts(message: Message, settings: Settings) -> Iterator[Attachment]:
+    """Of new alerts on raters, as against reminders and the monitor's news of itself."""
+    news = [alert for alert in message.alerts if alert.is_open and alert.finding.raters]
+    if not news or not message.is_announcement:
+        return
     from monitor.reports import alert_chart
 
-    drawn = set()
-    for alert in _illustrated(message):
-        if (chart := alert_chart(alert.finding, overview)) and chart not in drawn:
+    with open_store(settings.database) as database:
+        overview = pipeline.overview(database, settings)
+    drawn: set[bytes] = set()
+    for alert in news:
+        chart = alert_chart(alert.finding, overview) if len(drawn) < MOST_CHARTS else None
+        if chart and chart not in drawn:
             drawn.add(chart)
             yield Attachment(f"{alert.id}.png", "image/png", chart, alert.finding.summary)
-        if len(drawn) == MOST_CHARTS:
-            return
 
 
 def _page(message: Message, settings: Settings) -> Iterator[Attachment]:

@@ -12,7 +12,7 @@ _MARKS: dict[Tone, str] = {"critical": "🔴", "warning": "🟠", "info": "🔵"
 
 # Slack allows 150 characters in a header and 3,000 in a section, and has been seen to refuse about
 # 13,000 in all. Eight entries and these lengths stay below that.
-_HEADER, _SUMMARY, _NEXT_STEP, _SMALL_PRINT, _LINES = 150, 500, 280, 280, 2500
+_HEADER, _SUMMARY, _NEXT_STEP, _SMALL_PRINT, _LINES = 150, 500, 280, 400, 2500
 
 
 def payload(text: Text) -> dict[str, Any]:

@@ -58,7 +58,7 @@ def send(parcel: Parcel, settings: Settings) -> Receipt:
         *_edit_earlier(client, parcel, settings),
         *_attach(client, parcel, conversation, parent.ts if parent else ts),
     ]
-    announced = message.alerts if message.purpose in ("alert", "digest") else ()
+    announced = message.alerts if message.is_announcement else ()
     threads = (Thread(alert.id, channel, conversation, ts) for alert in announced)
     return Receipt(tuple(threads), tuple(remarks))
 

@@ -7,16 +7,17 @@ from typing import Literal
 
 from monitor.alerts import Alert
 from monitor.alerts.lifecycle import OWN_KINDS
-from monitor.alerts.messages import Message
+from monitor.alerts.messages import Message, Purpose
 from monitor.config import Settings
 from monitor.config.operation import SEVERITIES
 from monitor.findings import Moment, Severity
 from monitor.notify.channel import ALERT_PAGE
 from monitor.reports.phrases import instant
-from monitor.wording import counted, listed
+from monitor.wording import coefficient, counted, listed
 
 MOST_ENTRIES = 8
-MOST_EXAMPLES = 2
+MOST_EXAMPLES = 3
+LONGEST_EXAMPLES = 60
 MOST_NAMES = 30
 
 Tone = Severity | Literal["good"]
@@ -70,9 +71,12 @@ def compose(message: Message, settings: Settings) -> Text:
 
 
 def _by_urgency(alerts: Sequence[Alert]) -> list[Alert]:
-    return sorted(
+    """Open before closed and grave before mild, but with each rater's alerts side by side."""
+    ranked = sorted(
         alerts, key=lambda alert: (not alert.is_open, -SEVERITIES.index(alert.finding.severity))
     )
+    order = list(dict.fromkeys(alert.finding.raters for alert in ranked))
+    return sorted(ranked, key=lambda alert: (not alert.is_open, order.index(alert.finding.raters)))
 
 
 def _title(message: Message, alerts: list[Alert]) -> str:
@@ -112,24 +116,29 @@ def _entries(message: Message, alerts: list[Alert], settings: Settings) -> Itera
         finding = alert.finding
         summary = finding.summary if alert.is_open else f"Was: {finding.summary}"
         advice = f"Next: {finding.next_step}" if alert.is_open else alert.why_closed
-        details = " · ".join(_details(alert, settings, is_old=message.purpose == "reminder"))
+        details = " · ".join(_details(alert, settings, message.purpose))
         yield Entry(*map(_one_line, (summary, "" if advice in advised else advice, details)))
         advised.add(advice)
 
 
-def _details(alert: Alert, settings: Settings, *, is_old: bool) -> Iterator[str]:
+def _details(alert: Alert, settings: Settings, purpose: Purpose) -> Iterator[str]:
     finding = alert.finding
     is_from_ratings = finding.kind not in OWN_KINDS
     yield f"Since {'about ' if is_from_ratings else ''}{_when(finding.onset, settings)}"
     if finding.ended:
         yield f"ended {_when(finding.ended, settings)}"
-    if is_old and is_from_ratings:
+    if purpose == "reminder" and is_from_ratings:
         yield f"figures as of {_when(finding.fired, settings)}"
     if finding.question:
         yield f"question {finding.question}"
-    if alert.is_open and finding.examples:
-        yield f"for example {', '.join(finding.examples[:MOST_EXAMPLES])}"
-    yield from (finding.rule, alert.id)
+    if alert.is_open and purpose == "alert":  # the rest leave the particulars to the page
+        if size := finding.size:
+            value, low, high = map(coefficient, (size.value, size.low, size.high))
+            yield f"{size.measure} {value} ({low} to {high})"
+        if finding.examples:
+            few = ", ".join(finding.examples[:MOST_EXAMPLES])
+            yield f"for example {few if len(few) <= LONGEST_EXAMPLES else finding.examples[0]}"
+    yield f"{finding.rule} {alert.id}"
 
 
 def _when(moment: Moment, settings: Settings) -> str:
@@ -143,7 +152,7 @@ def _the_rest(alerts: list[Alert]) -> list[str]:
 
 
 def _earlier(related: Sequence[Alert]) -> list[str]:
-    return [f"Already open: {_who_and_what(related)}."] if related else []
+    return [f"Still open: {_who_and_what(related)}."] if related else []
 
 
 def _how_to_acknowledge(alerts: list[Alert]) -> list[str]:

@@ -51,3 +51,9 @@ def test_only_a_channel_that_heard_of_an_alert_hears_of_its_end():
     alerts = [resolved(alert()), resolved(alert("bo"))]
     [message] = closures(alerts, [alert().id])
     assert message.alerts == (alerts[0],)
+
+
+def test_a_resolution_does_not_hide_what_is_still_open_on_that_rater():
+    alerts = [resolved(alert()), alert("ann", "rushing")]
+    [message] = closures(alerts, [each.id for each in alerts])
+    assert message.related == (alerts[1],)

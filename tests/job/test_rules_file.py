@@ -44,9 +44,10 @@ def test_a_changed_meaning_recomputes_everything(campaign, cli, change):
 
 
 def test_a_label_that_is_new_and_would_count_as_absent_is_pointed_out(campaign, webhook):
-    campaign.configure(present=["present"])
+    campaign.configure(present=["joy"])
+    campaign.rate("bo", ["joy", "calm"] * 5)
     campaign.run()
-    campaign.rate("bo", ["very_present"])
+    campaign.rate("bo", ["glee"])
     campaign.run()
     campaign.run()
-    assert webhook.titles == ["New in the log: 'very_present'"]
+    assert webhook.titles == ["New in the log: 'glee'"]

@@ -69,7 +69,7 @@ def test_the_voicenet_log_in_pieces_posts_each_alert_once(cli, slack, shared_dat
         assert stored[figure] == afresh[figure]
     assert any("user_1" in alert["raters"] for alert in stored["alerts"])
     for alert in stored["alerts"]:
-        assert sum(f"· {alert['id']}" in str(post) for post in posted) == 1
+        assert sum(f"{alert['rule']} {alert['id']}" in str(post) for post in posted) == 1
 
 
 def test_low_kappa_on_anchors_is_retried_to_slack_and_put_on_the_page(cli, slack, noisy_on_anchors):

@@ -21,7 +21,8 @@ def test_a_message_says_who_how_far_since_when_and_what_to_do():
         "",
         "ann says present on 81 of 151, and the others on 96 of 306.",
         "Next: Go through the examples together.",
-        "Since about 7 Apr 2026, 11:00 · for example clip_1, clip_2 · rater-gap · ann/rater-gap",
+        "Since about 7 Apr 2026, 11:00 · difference in present rate 0.22 (0.10 to 0.34) "
+        "· for example clip_1, clip_2 · rater-gap ann/rater-gap",
         "",
         "Annotation campaign · To stop reminders: monitor ack ann/rater-gap",
         "",
@@ -62,13 +63,14 @@ def test_text_from_a_log_cannot_ping_link_or_format_in_slack():
     assert post["mrkdwn"] is False
 
 
+@pytest.mark.parametrize("purpose", ["alert", "digest"])
 @pytest.mark.parametrize("name", ["rater", "&" * 4000, "語\n" * 2000], ids=["plain", "&", "語"])
-def test_300_raters_stay_within_slacks_limits(name):
+def test_300_raters_stay_within_slacks_limits(name, purpose):
     alerts = [alert(f"{n}{name}", next_step=f"{n}{name}", examples=(name,)) for n in range(300)]
-    text = compose(Message("digest", tuple(alerts)), SETTINGS)
+    text = compose(Message(purpose, tuple(alerts), related=tuple(alerts)), SETTINGS)
     blocks = payload(text)["blocks"]
     lengths = [len(each["text"]) for each in texts(blocks)]
-    assert text.title.startswith("300 open alerts")
+    assert text.lines[0].startswith("And 292 more")
     assert len(blocks) <= 50
     assert lengths[0] <= 150
     assert min(lengths) >= 1
