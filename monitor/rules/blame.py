@@ -16,7 +16,7 @@ from monitor.stats.intervals import ratio
 from monitor.wording import coefficient, counted, listed
 
 # Squared steps on a scale vary about as much as a yes-or-no outcome with this mean.
-WEIGHTED_CHANCE = 1 / 3
+WEIGHTED_CHANCE = 0.4
 
 _CLEARLY_WORSE = 0.15  # in kappa with the other raters
 _NOBODY, _TEAM = -1, -2

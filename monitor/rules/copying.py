@@ -25,7 +25,7 @@ PAIRS = Band(128)
 # A healthy pair differs at least this share as often as the task allows. Each difference counts
 # against copying by the second figure, which tunes the test to a tenth as often.
 _HEALTHY, _PER_DIFFERENCE = 0.45, -1.5
-_TRIO = 0.4  # with a single colleague, two good raters look much like two who copy
+_TRIO = 0.6  # with a single colleague, two good raters look much like two who copy
 _GUESSING = 0.85  # a single colleague who differs this share as often as chance shows nothing
 _CLOSEST = 8  # the reference is the closest pair in so many
 _FEWEST_ITEMS, _RECENT_ITEMS = 16, 64

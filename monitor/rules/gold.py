@@ -48,14 +48,15 @@ class Gold:
         return None
 
     def _breach(self, name: str, turn: Turn) -> Breach:
-        size = share_of(turn.tallies[0], turn.count, "accuracy on gold")
+        (right,) = turn.tallies
+        size = share_of(right, turn.count, "accuracy on gold")
         return Breach(
             subject=name,
             raters=(turn.subject,),
             diagnosis="inaccurate",
             summary=(
-                f"{name} got {turn.tallies[0]:,.0f} of their last {counted(turn.count, 'gold item')}"
-                f" right: {percent(size.value)}, under the floor of {as_typed(self._floor)}."
+                f"{name} got {right:,.0f} of their last {counted(turn.count, 'gold item')} right: "
+                f"{percent(size.value)}, under the floor of {as_typed(self._floor)}."
             ),
             next_step=f"Check the gold answers on these items, then go through them with {name}.",
             size=size,

@@ -16,6 +16,7 @@ _MOST_TYPES = 64  # later task types share one usual time
 _FEWEST_ANSWERS, _ENOUGH_ANSWERS = 5, 60  # to learn a rater's usual time on a task type
 _UNHURRIED = 0.9  # the quantile of raters whose pace shows that a task needs time
 _REFLEX_SECONDS = 1.0
+_HURRIED_SECONDS = 1.5  # a middle rater as fast as this may be rushing too
 
 
 @dataclass(frozen=True, eq=False)
@@ -113,19 +114,21 @@ class Limits:
         for piece, is_due in between_looks(len(seconds), self._clock):
             if is_due:
                 self._look(with_panel=clip is None)
-            cell = cells[piece]
-            usual = np.maximum(self._own, self._panel).take(cell)
+            own = self._own.take(cells[piece])
             np.maximum(
-                limit[piece],
-                usual if clip is None else np.fmin(usual, clip[piece]),
-                out=limit[piece],
+                limit[piece], own if clip is None else np.fmin(own, clip[piece]), limit[piece]
             )
-            if len(teaches := np.flatnonzero(~self._is_learnt.take(cell))):
-                teaches = teaches[seconds[piece][teaches] >= limit[piece][teaches]]
-                logs = ticks(np.log(np.minimum(seconds[piece][teaches], _BREAK_SECONDS)))
-                np.add.at(self._n.reshape(-1), cell[teaches], np.int32(1))
-                np.add.at(self._log_seconds.reshape(-1), cell[teaches], logs)
+            self._learn(cells[piece], seconds[piece], limit[piece])
+            if clip is None:
+                np.maximum(limit[piece], self._panel.take(task_type[piece]), limit[piece])
         return limit, limit == by_clip
+
+    def _learn(self, cell: Ints, seconds: Floats, limit: Floats) -> None:
+        if len(early := np.flatnonzero(~self._is_learnt.take(cell))):
+            teaches = early[seconds[early] >= limit[early]]
+            logs = ticks(np.log(np.minimum(seconds[teaches], _BREAK_SECONDS)))
+            np.add.at(self._n.reshape(-1), cell[teaches], np.int32(1))
+            np.add.at(self._log_seconds.reshape(-1), cell[teaches], logs)
 
     def _look(self, *, with_panel: bool) -> None:
         is_known = self._n >= _FEWEST_ANSWERS
@@ -137,4 +140,5 @@ class Limits:
             ranks = unknown + np.array([spread // 2, np.ceil(spread * _UNHURRIED)], dtype=int)
             ordered = np.sort(self._own, axis=0)
             middle, unhurried = np.take_along_axis(ordered, ranks.clip(max=len(ordered) - 1), 0)
-            self._panel[:] = np.maximum(middle, np.minimum(unhurried, _REFLEX_SECONDS))
+            is_hurried = middle < _HURRIED_SECONDS * self._fraction
+            self._panel[:] = np.maximum(middle, np.minimum(unhurried, _REFLEX_SECONDS) * is_hurried)

@@ -1,7 +1,7 @@
 """How answers on anchors and gold compare with the same rater's earlier ones."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal, Self
 
@@ -13,9 +13,11 @@ from monitor.rules.memory import Memory
 from monitor.rules.pairs import by_item_and_rater, is_weighted
 from monitor.rules.rolling import watched_rates
 from monitor.rules.streams import Streams
+from monitor.stats.codes import compact
 
 _LATEST_ANSWERS = 4  # on the same item
 _FEWEST_GOLD, _FIRST_GOLD = 8, 40  # a rater's answers on items with the same right answer
+_USUAL_WEIGHT = 2  # their usual answer counts as this many of their colleagues' on the item
 
 Source = Literal["anchors", "gold"]
 
@@ -29,10 +31,10 @@ class Changes:
     position: Ints
     since_lately: Floats
     since_first: Floats
-    weight: Floats
+    news: Floats  # the share of a lasting change that `since_lately` shows
 
     def __getitem__(self, chosen: np.ndarray) -> Self:
-        names = ("position", "since_lately", "since_first", "weight")
+        names = ("position", "since_lately", "since_first", "news")
         return replace(self, **{name: getattr(self, name)[chosen] for name in names})
 
 
@@ -62,8 +64,8 @@ class Revisits:
             yield self._on_repeats(score, position[again], place[again], earlier[again])
             if chunk.ratings.gold is not None:
                 is_new = ~again & (chunk.ratings.gold[position] != NO_GOLD)
-                # Answers on one item share its quirks, so each later one counts for less.
-                yield self._on_gold(chunk, score, position[is_new], 1 / history.nth[index[is_new]])
+                on_item = history.earlier_on_item(self._scores[score])[:, index[is_new]]
+                yield self._on_gold(chunk, score, position[is_new], on_item)
 
     def _on_repeats(self, score: int, position: Ints, place: Ints, earlier: Ints) -> Changes:
         assert self._history
@@ -74,7 +76,7 @@ class Revisits:
         lately /= np.minimum(earlier, _LATEST_ANSWERS)
         return Changes("anchors", score, position, now - lately, now - first, np.ones(len(now)))
 
-    def _on_gold(self, chunk: Chunk, score: int, position: Ints, weight: Floats) -> Changes:
+    def _on_gold(self, chunk: Chunk, score: int, position: Ints, on_item: Ints) -> Changes:
         ratings, scores = chunk.ratings[position], self._scores[score]
         assert ratings.gold is not None
         streams = Streams.of(ratings.rater * self._levels + scores[ratings.gold])
@@ -84,8 +86,13 @@ class Revisits:
         first = now * (earlier < _FIRST_GOLD)
         lately = (streams.running(now, sums) - now) / earlier.clip(1)
         at_first = (streams.running(first, first_sums) - first) / earlier.clip(1, _FIRST_GOLD)
-        moves = (streams.restore((now - each) / self._step) for each in (lately, at_first))
-        changes = Changes("gold", score, position, next(moves), next(moves), weight)
+        usual, at_first = streams.restore((lately + at_first) / 2), streams.restore(at_first)
+        # Answers on one item share its quirks, so only the news in each is counted.
+        answers, total = on_item
+        expected = (_USUAL_WEIGHT * usual + total) / (_USUAL_WEIGHT + answers)
+        moves = (scores[ratings.label] - np.array([expected, at_first])) / self._step
+        news = _USUAL_WEIGHT / (_USUAL_WEIGHT + answers)
+        changes = Changes("gold", score, position, moves[0], moves[1], news)
         return changes[streams.restore(earlier >= _FEWEST_GOLD)]
 
 
@@ -94,6 +101,7 @@ class _History:
     """The log's answers on anchors and gold, superseded ones included."""
 
     log: Ratings
+    _on_item: dict[bytes, Ints] = field(default_factory=dict)
 
     @cached_property
     def rows(self) -> Ints:
@@ -108,11 +116,15 @@ class _History:
         place = np.argsort(order)
         return np.array([ordered.label, place, _places_in_runs(pair)[place]])
 
-    @cached_property
-    def nth(self) -> Ints:
-        """Each row's place among all the answers on its item, from 1."""
-        streams = Streams.of(self.log.item[self.rows])
-        return streams.restore(_places_in_runs(streams.spread(streams.keys)) + 1)
+    def earlier_on_item(self, scores: Ints) -> Ints:
+        """For each row, the number of earlier answers on its item, and the sum of their scores."""
+        if (key := scores.tobytes()) not in self._on_item:
+            streams = Streams.of(compact(self.log.item[self.rows])[1])
+            score = scores[self.log.label[self.rows[streams.order]]]
+            values = np.column_stack([np.ones_like(score), score])
+            totals = streams.running(values, np.zeros((len(streams.keys), 2), np.int32))
+            self._on_item[key] = streams.restore(totals - values).T
+        return self._on_item[key]
 
 
 def _places_in_runs(ordered: Ints) -> Ints:

@@ -9,7 +9,7 @@ from monitor.rules.chunks import Chunk
 from monitor.rules.detector import Breach, Event, Recovery, Setup
 from monitor.rules.pace import Limits, Stopwatch
 from monitor.rules.phrases import as_typed, share_of
-from monitor.rules.streams import Streams
+from monitor.rules.streams import Poll, Streams
 from monitor.rules.watch import Observations, Turn, Watch
 from monitor.stats.sequential import bernoulli_evidence
 
@@ -19,8 +19,9 @@ BLOCK = 8  # answers to an observation
 _HEALTHY, _RUSHING = 0.2, 0.6
 _STILL_RUSHING, _RECOVERED = 0.2, 0.05
 _RECOVERY_WEIGHT = 0.25  # rushing comes in spells, so a lull is weak evidence
-# Rows of one page can be saved moments apart. So timestamps show rushing only where a whole block
-# took less than this many times its limits.
+_MOST_PER_BLOCK = 5.0  # one burst is not enough
+# Timestamps can be a program's: the rows of a page saved in turn, or an import. So they show
+# rushing only if some colleague is slower, and a block took under this many times its limits.
 _BLOCK_SLACK = 4
 
 
@@ -31,6 +32,7 @@ class Rushing:
         self._stopwatch = Stopwatch(memory, len(self._names))
         self._limits = Limits(memory, setup.codebook, self._fraction)
         self._unfinished = memory.array("unfinished", (len(self._names), 5))
+        self._is_hurried = Poll(memory, len(self._names))
         self._watch = Watch(memory, setup.budget, tallies=3)
 
     def fold(self, chunk: Chunk) -> Iterator[Event]:
@@ -47,12 +49,16 @@ class Rushing:
             overrun = np.rint(1000 * (paces.seconds - _BLOCK_SLACK * limit) * paces.is_inferred)
         others = (each.take(streams.order) for each in (np.rint(1000 * limit), is_by_clip, overrun))
         ends, (fast, *tallies, overruns) = streams.blocks(BLOCK, self._unfinished, is_fast, *others)
-        fast[overruns > 0] = 0
         position = streams.order[ends]
+        rater, is_credible = timed.ratings.rater[position], overruns <= 0
+        if (is_inferred := overruns != 0).any():
+            votes = (each[is_inferred] for each in (position, rater, fast > BLOCK / 2))
+            unhurried, hurried = self._is_hurried.colleagues(*votes)
+            is_credible[is_inferred] &= (unhurried > 0) | (hurried == 0)
         seen = Observations(
             position,
-            timed.ratings.rater[position],
-            _evidence(fast, _HEALTHY, _RUSHING),
+            rater,
+            np.minimum(_evidence(fast * is_credible, _HEALTHY, _RUSHING), _MOST_PER_BLOCK),
             rivals=timed.crowd[position],
             recovery=_evidence(fast, _STILL_RUSHING, _RECOVERED) * _RECOVERY_WEIGHT,
             tallies=[fast, *tallies],

@@ -16,21 +16,27 @@ from monitor.ratings import Bools, Floats, Ints
 from monitor.rules.chunks import NO_ROW, Chunk
 from monitor.rules.detector import Breach, Event, Recovery, Setup
 from monitor.rules.phrases import share_of
-from monitor.rules.streams import Streams, between_looks
+from monitor.rules.streams import Poll, Streams, between_looks
 from monitor.rules.watch import Observations, Turn, Watch
 from monitor.wording import percent
 
 BLOCK = 16  # answers to an observation
 
-# Likelihood ratios for a rater who switches about a quarter as often as expected, against one who
-# does so three quarters as often. AR(1) noise of 0.3 leaves four fifths of the switches.
-_PER_SWITCH, _PER_COLLEAGUE_SWITCH, _PER_EXPECTED_SWITCH = -1.3, 0.435, 0.6
-_PER_ANSWER = -0.04  # seldom using a rare label is no streak
-_MOST_PER_BLOCK = 4.0
+# A healthy rater switches at least this share as often as expected. AR(1) noise of 0.3 leaves 0.8.
+_HEALTHY = 0.75
+# Streaks come in spells, so a block's likelihood ratio is a mixture. Each part is its weight, and
+# the rater's switches as a share of a healthy number.
+_SPELLS = ((0.4, 1.0), (0.25, 0.27), (0.35, 0.0))
+# Seldom using a rare label is no streak: expected switches short of this share count against one.
+_RARE, _PER_MISSING_SWITCH = 0.25, -0.5
+_MOST_PER_BLOCK = 6.0
+_RECOVERED, _RECOVERY_WEIGHT = 0.6, 0.2
 
 _FEWEST_OF_TYPE = _FEWEST_OF_RATER = 20
 _OVERLAPPING = 0.4  # the share of some rater's items that a colleague had answered first
-_FEW = 2  # of a block
+_IN_RUN = 0.6  # of the expected switches
+_FEW = 3  # of a block
+_MOST_SURPRISE = 1.5  # the chance of leaving a label, over that of any switch on the task type
 _NONE = -1
 
 
@@ -39,7 +45,6 @@ class _Blocks:
     position: Ints
     rater: Ints
     evidence: Floats
-    recovery: Floats
     judged: Floats
     switches: Floats
     expected: Floats
@@ -59,7 +64,7 @@ class Streak:
         self._last, self._last_led = memory.array("last", (2, raters), np.int32, _NONE)
         self._unfinished = memory.array("unfinished", (raters, 6))
         self._unfinished_led = memory.array("unfinished led", (raters, 3))
-        self._in_run = memory.array("in run", raters, np.int8, _NONE)
+        self._in_run = Poll(memory, raters)
         self._leads = memory.array("leads", raters, bool)
         self._watch = Watch(memory, setup.budget, tallies=3)
 
@@ -76,7 +81,7 @@ class Streak:
             seen.rater,
             np.minimum(seen.evidence, _MOST_PER_BLOCK),
             rivals=chunk.crowd[seen.position],
-            recovery=np.minimum(seen.recovery, _MOST_PER_BLOCK) / _MOST_PER_BLOCK,
+            recovery=_RECOVERY_WEIGHT * (seen.switches - _RECOVERED * seen.expected),
             tallies=[seen.judged, seen.switches, seen.expected],
             notable=seen.ends_in_repeat,
         )
@@ -106,13 +111,11 @@ class Streak:
 
         position = streams.order[ends]
         rater = chunk.ratings.rater[position]
-        witnessed = _evidence(judged, switches, expected - by_rates)
-        evidence = witnessed + _PER_EXPECTED_SWITCH * by_rates
-        is_alone = self._is_alone(position, rater, (evidence > 0) | (switches <= _FEW))
-        trusted = np.where(is_alone, evidence, witnessed)
-        own = _Blocks(
-            position, rater, trusted, -evidence, judged, switches, expected, ~switch[ends]
-        )
+        in_run = switches <= np.maximum(_IN_RUN * expected, _FEW)
+        switching, repeating = self._in_run.colleagues(position, rater, in_run)
+        is_alone = switching >= np.maximum(repeating, 1)
+        evidence = _evidence(judged, switches, expected - by_rates, by_rates * is_alone)
+        own = _Blocks(position, rater, evidence, judged, switches, expected, ~switch[ends])
         return own, shared <= _FEW, overlapping
 
     def _panel_chances(self, chunk: Chunk, before: Ints, is_shared: Bools) -> tuple[Floats, Bools]:
@@ -134,22 +137,11 @@ class Streak:
         answers, of_type = self._overlap.sum(axis=1), self._labels.sum(axis=1, keepdims=True)
         follows = (answers >= _FEWEST_OF_RATER) & (self._overlap[:, 1] > _OVERLAPPING * answers)
         self._is_overlapping[0] = follows.any()
-        # In 256ths, whose sums are exact.
-        chance = np.floor(256 - 256 * self._labels / np.maximum(of_type, 1)) / 256
+        share = self._labels / np.maximum(of_type, 1)
+        usual = 1 - (share**2).sum(axis=1, keepdims=True)
+        # A sorted queue moves on to labels that were rare. The 256ths make sums exact.
+        chance = np.floor(256 * np.minimum(1 - share, _MOST_SURPRISE * usual)) / 256
         self._chance[:] = np.where(of_type >= _FEWEST_OF_TYPE, chance, _NONE)
-
-    def _is_alone(self, position: Ints, rater: Ints, in_run: Bools) -> Bools:
-        """For each block, whether there are colleagues, at most half of whom were last in a run."""
-        votes = np.array([-1, 1, 0])  # by state: switching, in a run, and _NONE
-        total, voters = votes[self._in_run].sum(), np.count_nonzero(self._in_run != _NONE)
-        state = in_run.astype(np.int8)
-        was = Streams.of(rater).previous(state, self._in_run)
-        by_time = np.argsort(position)
-        now, before = votes[state[by_time]], votes[was[by_time]]
-        is_alone = np.empty(len(position), dtype=bool)
-        has_colleagues = voters + np.cumsum(before == 0) > 1
-        is_alone[by_time] = has_colleagues & (total + np.cumsum(now - before) - now <= 0)
-        return is_alone
 
     def _led_blocks(
         self, chunk: Chunk, earlier: Ints, own: _Blocks, leads: Bools, overlapping: Bools
@@ -177,19 +169,24 @@ class Streak:
         ends, (switches, expected) = streams.blocks(BLOCK, self._unfinished_led, *columns)
         judged, rater = np.full(len(ends), BLOCK), streams.spread(streams.keys)[ends]
         evidence, repeats = _evidence(judged, switches, expected), (label == previous)[ends]
-        return _Blocks(
-            position[ends], rater, evidence, -evidence, judged, switches, expected, repeats
-        )
+        return _Blocks(position[ends], rater, evidence, judged, switches, expected, repeats)
 
 
 def _count(table: Ints, cells: Ints) -> None:
     table += np.bincount(cells, minlength=table.size).reshape(table.shape)
 
 
-def _evidence(judged: Floats, switches: Floats, colleague_switches: Floats) -> Floats:
-    return (
-        _PER_ANSWER * judged + _PER_SWITCH * switches + _PER_COLLEAGUE_SWITCH * colleague_switches
-    )
+def _evidence(
+    judged: Floats, switches: Floats, by_colleagues: Floats, by_rates: Floats | float = 0.0
+) -> Floats:
+    """Switches expected from colleagues' answers are a noisy count, and so are worth less."""
+    ratio = np.zeros(len(judged))
+    for weight, share in _SPELLS:
+        gain = _HEALTHY * (1 - share)
+        ratio += weight * share**switches * (1 + gain) ** by_colleagues * np.exp(gain * by_rates)
+    rarity = np.maximum(_RARE * judged - by_colleagues - by_rates, 0)
+    evidence: Floats = np.log(ratio) + _PER_MISSING_SWITCH * rarity
+    return evidence
 
 
 def _breach(name: str, turn: Turn) -> Breach:

@@ -8,9 +8,11 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from monitor.ratings import Floats, Ints
+from monitor.ratings import Bools, Floats, Ints
 from monitor.rules.chunks import Chunk, run_starts, sort_by
+from monitor.rules.memory import Memory
 
+_SILENT = -1
 _LOOK_GROWTH = 8  # the log grows by one part in this many between looks
 _NEAREST_LOOKS, _FURTHEST_LOOKS = 50, 1 << 16
 
@@ -94,6 +96,24 @@ class Streams:
         is_full, closing = sums[0] == size, opening + counts - 1
         carried[self.keys] = (sums[:, closing] * ~is_full[closing]).T
         return (starts + lengths - 1)[is_full], sums[1:, is_full]
+
+
+class Poll:
+    """Each rater's latest answer to a yes-or-no question about their work."""
+
+    def __init__(self, memory: Memory, raters: int) -> None:
+        self._latest = memory.array("poll", raters, np.int8, _SILENT)
+
+    def colleagues(self, position: Ints, rater: Ints, answer: Bools) -> tuple[Ints, Ints]:
+        """How many of the others last said no, and yes. Entries are sorted by rater and time."""
+        choices = np.arange(2)[:, None]
+        totals = (self._latest == choices).sum(axis=1, keepdims=True)
+        by_time = np.argsort(position)
+        before = Streams.of(rater).previous(answer.astype(np.int8), self._latest)
+        now, was = ((each[by_time] == choices).astype(int) for each in (answer, before))
+        others = np.empty_like(now)
+        others[:, by_time] = totals + np.cumsum(now - was, axis=1) - now
+        return others[0], others[1]
 
 
 def between_looks(length: int, clock: Ints) -> Iterator[tuple[slice, bool]]:

@@ -19,7 +19,7 @@ from monitor.stats.intervals import Z95
 
 SUBJECT = "team"
 
-_BET, _RECOVERY_BET = 0.6, 0.35
+_BET, _RECOVERY_BET = {"anchors": 0.6, "gold": 0.8}, 0.35
 # The healthy change, in tolerances. Gold items differ from batch to batch, and repeats do not.
 _HEALTHY = {"anchors": 0.5, "gold": 1.5}
 _STILL_SHIFTED = 0.03  # beyond the tolerance
@@ -86,9 +86,9 @@ class TeamShift:
         self, chunk: Chunk, changes: Changes, direction: int, test: tuple[int, int, int]
     ) -> Observations:
         changes = changes[chunk.ratings.rater[changes.position] % _THIRDS != self._left_out[test]]
-        third, weight = chunk.ratings.rater[changes.position] % _THIRDS, changes.weight
+        third, weight = chunk.ratings.rater[changes.position] % _THIRDS, np.sqrt(changes.news)
         lately, overall = direction * changes.since_lately, direction * changes.since_first
-        excess = lately.clip(-1, 1) - _HEALTHY[changes.source] * self._tolerance
+        excess = lately.clip(-1, 1) - _HEALTHY[changes.source] * self._tolerance * changes.news
         return_ = self._tolerance + _STILL_SHIFTED - overall.clip(-1, 1)
         tests = self._restarts.size
         subject = self._restarts[test] * tests + np.ravel_multi_index(test, self._restarts.shape)
@@ -96,7 +96,7 @@ class TeamShift:
         return Observations(
             changes.position,
             np.full(len(third), subject),
-            np.log1p(_BET * weight * excess.clip(-1.5)),
+            np.log1p(_BET[changes.source] * weight * excess.clip(-1.1)),
             rivals=tests,
             recovery=np.log1p(_RECOVERY_BET * weight * return_),
             tallies=[each * (third == number) for number in range(_THIRDS) for each in sums],
