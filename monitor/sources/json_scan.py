@@ -11,7 +11,16 @@ import duckdb
 
 from monitor.config.columns import Columns
 from monitor.sources import records
-from monitor.sources.table import SAMPLE_ROWS, Column, Database, Scan, Table, escaped, literal
+from monitor.sources.table import (
+    SAMPLE_ROWS,
+    Column,
+    Database,
+    Scan,
+    Table,
+    escaped,
+    literal,
+    name_key,
+)
 from monitor.sources.text import Content
 
 _MOST_SHAPES = 2000
@@ -36,6 +45,8 @@ def scan_json_lines(database: Database, content: Content, settings: Columns | No
         if kinds.pop(parent, set()) - {"NULL"}:
             return None
     columns = tuple(_column(keys, kind) for keys, kind in kinds.items())
+    if len({name_key(column.name) for column in columns}) < len(columns):
+        return None
     first = records.line_records(content.first_lines(), 1, name)
     rows = islice(records.flat_rows(first, name, settings), SAMPLE_ROWS)
     sample = [[row.cells.get(".".join(keys)) for keys in kinds] for row in rows]

@@ -21,6 +21,7 @@ from monitor.sources.table import (
     Table,
     cell_text,
     escaped,
+    name_key,
     text_columns,
     too_wide,
 )
@@ -72,16 +73,26 @@ def stage_rows(
 def spool_named(
     rows: Iterable[Row], name: str, scratch: Path, *, expected: Sequence[str] = ()
 ) -> Table:
-    """A table with a column for each name that is expected or that any row has."""
+    """A table with a column for each name that is expected or that any row has.
+
+    Records that spell a name in different ways, as "Label" and "label", share its column.
+    """
     header = dict.fromkeys(expected)
+    spellings = {name_key(each): each for each in expected}
+
+    def respelt(cells: Mapping[str, str | None]) -> dict[str, str | None]:
+        new = (key for key in cells if key not in header)
+        firsts = {key: spellings.setdefault(name_key(key), key) for key in new}
+        found = {key if firsts.get(key, key) in cells else firsts[key]: cells[key] for key in cells}
+        header.update(dict.fromkeys(found))
+        if len(header) > MAX_COLUMNS:
+            raise too_wide(name)
+        return found
 
     def in_order() -> Iterator[Spooled]:
         for line, cells, record, problem in rows:
-            if not cells.keys() <= header.keys():
-                header.update(dict.fromkeys(cells))
-                if len(header) > MAX_COLUMNS:
-                    raise too_wide(name)
-            yield Spooled(line, [*map(cells.get, header)], record, problem)
+            known = cells if cells.keys() <= header.keys() else respelt(cells)
+            yield Spooled(line, [*map(known.get, header)], record, problem)
 
     return spool(in_order(), header, name, scratch)
 

@@ -105,6 +105,7 @@ CREATE OR REPLACE TEMP MACRO cell_time(cell, zone, date_order) AS coalesce(
          THEN make_timestamp(epoch_us(try_cast(cell AS TIMESTAMPTZ)))
          WHEN regexp_full_match(cell, '\d{4}-\d\d-\d\d[T ][\d:.]+')
          THEN from_zone(try_cast(cell AS TIMESTAMP), zone)
+         WHEN cell LIKE '________T______Z' THEN try_strptime(cell, '%Y%m%dT%H%M%SZ')
          ELSE numbered_time(try_cast(replace(cell, ',', '.') AS DOUBLE), zone)
     END,
     written_time(cell_text(cell), zone, date_order));
