@@ -25,6 +25,7 @@ def main() -> None:
     # Imports make many lasting objects, and searching them for cycles takes a tenth of a short run.
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its idle threads spin, and starve DuckDB's
     try:
         app(prog_name="monitor")
     except Exception as error:

@@ -1,7 +1,6 @@
 """A scheduled run's share of the work, at a cost that follows the new rows."""
 
 import hashlib
-from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING
@@ -61,13 +60,13 @@ def advance(database: Database, intake: Intake, settings: Settings, *, thorough:
         remember(database, OWED, None)
     if not intake.failures:
         remember(database, "kept columns", settings.kept_columns)
-    now = _judge(database, settings, change.since, owed)
+    now, new_ratings = _judge(database, settings, change, owed)
     absent = _presumed_absent(now)
     rejected = now.ledger.rejected
     remember(database, "last judged", {"digest": digest, "rejected": rejected, "absent": absent})
     known = last["absent"] if last.get("digest") == digest and last["absent"] else absent
     return Progress(
-        new_ratings=change.answers,
+        new_ratings=new_ratings,
         new_rejected=max(rejected - last.get("rejected", 0), 0),
         new_labels=tuple(label for key, label in absent.items() if key not in known),
         overview=now,
@@ -75,15 +74,15 @@ def advance(database: Database, intake: Intake, settings: Settings, *, thorough:
 
 
 def overview(database: Database, settings: Settings) -> "Overview":
-    return _judge(database, settings, {}, None)
+    return _judge(database, settings, Change(), None)[0]
 
 
 def _judge(
-    database: Database, settings: Settings, changes: Mapping[int, int], owed: int | None
-) -> "Overview":
+    database: Database, settings: Settings, change: Change, owed: int | None
+) -> tuple["Overview", int]:
     from monitor.pipeline.overviews import take_overview
 
-    return take_overview(database, settings, _digest(settings), changes, owed)
+    return take_overview(database, settings, _digest(settings), change, owed)
 
 
 def _presumed_absent(now: "Overview") -> dict[str, str]:

@@ -30,8 +30,8 @@ class StoredItems:
         kept = self._database.execute(
             "SELECT DISTINCT unnest(json_keys(attributes)) FROM items "
             "WHERE attributes IS NOT NULL ORDER BY ALL"
-        )
-        return tuple(dict.fromkeys([*self.key, *(name for (name,) in kept.fetchall())]))
+        ).fetchall()
+        return tuple(dict.fromkeys([*self.key, *(name for (name,) in kept)]))
 
     @cached_property
     def count(self) -> int:
@@ -70,18 +70,23 @@ class StoredItems:
         return mask
 
     def _coded(self, expression: str, items: Ints | None, values: Sequence[str] = ()) -> Categories:
-        wanted = np.arange(self.count) if items is None else np.unique(items)
-        self._database.register("wanted", {"id": wanted.astype(np.int32)})
-        groups = self._database.execute(
+        codes = np.full(self.count, -1, dtype=np.int32)
+        chosen = "true" if items is None else "id IN (FROM wanted)"
+        self._database.register("wanted", {"id": codes[:0] if items is None else np.unique(items)})
+        self._database.execute(
             f"""
-            SELECT {expression} AS text, list(id) FROM items SEMI JOIN wanted USING (id)
-            WHERE text != '' GROUP BY text ORDER BY text
+            CREATE OR REPLACE TEMP TABLE texts AS
+            SELECT id, {expression} AS text FROM items WHERE {chosen} AND text != ''
             """,
             values,
-        ).fetchall()
+        )
         self._database.unregister("wanted")
-        members = np.fromiter((item for _, ids in groups for item in ids), dtype=np.int32)
-        codes = np.full(self.count, -1, dtype=np.int32)
-        codes[members] = np.repeat(np.arange(len(groups)), [len(ids) for _, ids in groups])
-        names = tuple(text for text, _ in groups)
-        return Categories(codes if items is None else codes[items], names)
+        distinct = "SELECT DISTINCT text FROM texts ORDER BY text"
+        names = self._database.execute(distinct).fetchnumpy()["text"]
+        found = self._database.execute(f"""
+            SELECT id, code FROM texts
+            JOIN (SELECT text, row_number() OVER (ORDER BY text) - 1 AS code FROM ({distinct}))
+            USING (text)
+        """).fetchnumpy()
+        codes[np.asarray(found["id"])] = found["code"]
+        return Categories(codes if items is None else codes[items], tuple(names))

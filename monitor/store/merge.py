@@ -24,7 +24,7 @@ _CONTENT = (*_IDENTITY, "task_type", "gold", "duration", "clip_length", "anchor"
 class Change:
     """What a merge did."""
 
-    answers: int = 0  # added, other than skips
+    answers: Mapping[tuple[int, int], int] = field(default_factory=dict)  # by question and label
     since: Mapping[int, int] = field(default_factory=dict)  # by question: the first moment touched
 
 
@@ -136,7 +136,8 @@ def _drop_known(database: Database) -> None:
 
 
 def _change(database: Database, *, added: str, touched: str) -> Change:
-    [(answers,)] = database.execute(f"SELECT count(*) FROM {added} WHERE label != 0").fetchall()
+    counts = database.execute(f"SELECT (question, label), count(*) FROM {added} GROUP BY ALL")
+    answers = dict(counts.fetchall())
     since = database.execute(f"SELECT question, min(moment) FROM {touched} GROUP BY question")
     return Change(answers, dict(since.fetchall()))
 

@@ -88,7 +88,8 @@ def test_a_bad_row_is_listed_until_it_is_mended(campaign):
 def test_a_new_label_is_set_aside_until_it_is_declared(campaign):
     campaign.append("log.csv", [(f"r{n}", "z", "t", "absent", "2026-03-02 10:00") for n in (3, 4)])
     campaign.append("log.csv", [("r2", "b", "t", "unsure", "2026-03-02 10:00")])
-    assert campaign.run().new_rejected == 1
+    progress = campaign.run()
+    assert (progress.new_ratings, progress.new_rejected) == (2, 1)
     assert rates(campaign)["r2"] == (1, 0.0)
     campaign.keys = {"present": ["present", "unsure"], "absent": ["absent"]}
     assert campaign.run().overview.ledger.rejected == 0
@@ -98,9 +99,8 @@ def test_a_new_label_is_set_aside_until_it_is_declared(campaign):
 def test_a_label_that_is_absent_only_by_omission_is_reported(campaign):
     campaign.keys = {"present": ["present"]}
     campaign.run()
-    campaign.append("log.csv", [("r2", "b", "t", "unsure", "2026-03-02 10:00")])
-    progress = campaign.run()
-    assert progress.new_labels == ("unsure",) or progress.new_rejected == 1
+    campaign.append("log.csv", [("r2", item, "t", "unsure", "2026-03-02 10:00") for item in "bc"])
+    assert campaign.run().new_labels == ("unsure",)
 
 
 def test_a_changed_mapping_never_mixes_meanings_and_can_be_undone(campaign):
