@@ -14,7 +14,7 @@ MOST_CLASSES = 24  # beyond this, neighbouring labels are counted together
 
 @dataclass(frozen=True, eq=False)
 class Aspects:
-    """Present or not, if known; else each cut of an ordinal scale, or each class against the rest."""
+    """Present or not; failing that, each cut of an ordinal scale or each class against the rest."""
 
     holds: Bools  # [aspect, label]
     names: tuple[str, ...]  # each completes "answered ..."

@@ -8,8 +8,8 @@ import numpy as np
 
 from monitor.ratings import Bools
 from monitor.rules.memory import Memory
-from monitor.rules.panel.counts import ALWAYS, NEVER
 from monitor.rules.panel.history import Stretches
+from monitor.rules.panel.tables import ALWAYS, NEVER
 
 Party = Literal["rater", "pair", "group"]
 

@@ -8,7 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from monitor.ratings import Bools, Floats, Ints
-from monitor.rules.panel.counts import MOST_TASK_TYPES, UNIT, Counts, type_cells
+from monitor.rules.panel.contrasts import UNIT
+from monitor.rules.panel.counts import MOST_TASK_TYPES, Counts, type_cells
 from monitor.stats.sequential import evidence_beyond
 
 TINY = 1e-9
@@ -53,10 +54,10 @@ def _on_shared_items(counts: Counts) -> Comparison:
 
 
 def _by_task_type(within: Counts, before: Counts, trusted: Bools, always: Bools) -> Comparison:
-    """Against colleagues in the same stretch, and their earlier work only where that falls short."""
+    """Against colleagues in the same stretch, and their earlier work where that falls short."""
     ratings, hits = within.ratings, within.hits
-    theirs, their_hits = _of_others(ratings, trusted), _of_others(hits, trusted)
-    past, past_hits = _of_others(before.ratings, always), _of_others(before.hits, always)
+    theirs, their_hits = of_others(ratings, trusted), of_others(hits, trusted)
+    past, past_hits = of_others(before.ratings, always), of_others(before.hits, always)
     borrowed = np.clip(ratings - theirs, 0, past) / (past + TINY)
     reference = theirs + borrowed * past + TINY
     their_hits = their_hits + borrowed * past_hits
@@ -69,7 +70,7 @@ def _by_task_type(within: Counts, before: Counts, trusted: Bools, always: Bools)
     return Comparison(compared, own, own - their_hits / reference, weight, pooled * (1 - pooled))
 
 
-def _of_others(counts: Ints, trusted: Bools) -> NDArray[Any]:
+def of_others(counts: Ints, trusted: Bools) -> NDArray[Any]:
     counted = counts * trusted
     others: NDArray[Any] = counted.sum(axis=-1, keepdims=True) - counted
     return others

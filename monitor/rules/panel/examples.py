@@ -1,82 +1,68 @@
-"""Each rater's latest telling answers, from which an alert takes its example items."""
+"""A sample of each rater's latest answers, from which an alert takes its example items."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Self
 
 import numpy as np
 
 from monitor.ratings import Bools, Ints
-from monitor.rules.chunks import NO_ROW, Chunk, sort_by
+from monitor.rules.chunks import NO_ROW, Chunk
 from monitor.rules.memory import Memory
 from monitor.rules.panel.counts import type_cells
-from monitor.rules.watch import EXAMPLES, NO_ITEM, latest_items
+from monitor.rules.watch import EXAMPLES
 
-KEPT = 40
-_NO_LABEL = -1
+NO_LABEL = -1
+
+_SLOTS = 41  # an answer takes the slot that its number points to; a prime, since raters take turns
 
 
 @dataclass(frozen=True)
 class Answers:
+    """Answers that were the first on their item, or that differed from a colleague's."""
+
+    number: Ints  # 0 in an empty slot
     item: Ints
     task_type: Ints
     label: Ints
-    other_label: Ints  # a colleague's differing answer, if there is one yet
-
-
-@dataclass(frozen=True)
-class Telling:
-    """A chunk's first answers on their items, and both sides of each dispute, by rater and time."""
-
-    rater: Ints
-    position: Ints
-    is_earlier: Bools  # whether the rater gave the earlier of the two answers
-
-    @classmethod
-    def of(cls, chunk: Chunk) -> Self:
-        rows, previous = chunk.ratings, chunk.links.previous[chunk.rows]
-        is_first = previous == NO_ROW
-        is_disputed = ~is_first & (chunk.log.label[previous] != rows.label)
-        entries = np.flatnonzero(np.column_stack([is_first | is_disputed, is_disputed]))
-        position, is_earlier = entries >> 1, (entries & 1).astype(bool)
-        raters = np.where(is_earlier, chunk.log.rater[previous[position]], rows.rater[position])
-        order, rater = sort_by(raters)
-        return cls(rater, position[order], is_earlier[order])
+    other_label: Ints
 
 
 class Examples:
     def __init__(self, memory: Memory, raters: int) -> None:
-        self._kept = memory.array("examples", (4, raters, KEPT), np.int32, NO_ITEM)
+        self._kept = memory.array("examples", (5, raters * _SLOTS), np.int32)
 
     def fold(self, chunk: Chunk) -> None:
-        self._kept[:] = self._until(chunk, len(chunk))
+        slots, answers = chunk.shared("examples", lambda: _latest(chunk, self._kept.shape[1]))
+        self._kept[:, slots] = answers
 
     def choose(
-        self, chunk: Chunk, position: int, rater: int, suits: Callable[[Answers], Bools]
+        self, chunk: Chunk, rater: int, suits: Callable[[Answers], Bools]
     ) -> tuple[int, ...]:
-        """The latest items that suit, those on which a colleague answered otherwise first."""
-        answers = Answers(*self._until(chunk, position + 1)[:, rater, ::-1])
-        suitable = np.flatnonzero(suits(answers) & (answers.item != NO_ITEM))
-        ranked = suitable[np.argsort(answers.other_label[suitable] == _NO_LABEL, kind="stable")]
-        return tuple(dict.fromkeys(answers.item[ranked].tolist()))[:EXAMPLES]
+        """The latest items that suit, disputed ones first. `chunk` has not been folded yet."""
+        kept = self._kept.copy()
+        slots, latest = _latest(chunk, kept.shape[1])
+        kept[:, slots] = latest
+        answers = Answers(*kept[:, rater * _SLOTS : (rater + 1) * _SLOTS])
+        ranked = np.lexsort((-answers.number, answers.other_label == NO_LABEL))
+        suitable = suits(answers) & (answers.number > 0)
+        return tuple(dict.fromkeys(answers.item[ranked[suitable[ranked]]].tolist()))[:EXAMPLES]
 
-    def _until(self, chunk: Chunk, stop: int) -> Ints:
-        telling = chunk.shared("telling", lambda: Telling.of(chunk))
-        entries = np.flatnonzero(telling.position < stop)
-        rater = telling.rater[entries]
-        is_recent = np.append(rater[KEPT:] != rater[:-KEPT], np.ones(min(KEPT, len(rater)), bool))
-        entries = entries[is_recent]
-        rows, is_earlier = chunk.rows[telling.position[entries]], telling.is_earlier[entries]
-        log, previous = chunk.log, chunk.links.previous[rows]
-        later, earlier = (
-            log.label[rows],
-            np.where(previous == NO_ROW, _NO_LABEL, log.label[previous]),
-        )
-        columns = (
-            log.item[rows],
-            type_cells(log.task_type[rows]),
-            np.where(is_earlier, earlier, later),
-            np.where(is_earlier, later, earlier),
-        )
-        pairs = zip(self._kept, columns, strict=True)
-        return np.array([latest_items(kept, rater[is_recent], new) for kept, new in pairs])
+
+def _latest(chunk: Chunk, slots: int) -> tuple[Ints, Ints]:
+    """The slots that a chunk fills, and the fields of `Answers` for each."""
+    rows, log = chunk.ratings, chunk.log
+    previous = chunk.links.previous.take(chunk.rows)
+    their_label = np.where(previous == NO_ROW, NO_LABEL, log.label.take(previous))
+    telling = np.flatnonzero(their_label != rows.label)
+    disputed = telling[their_label.take(telling) != NO_LABEL]
+    turn = chunk.number.astype(np.int32) % _SLOTS
+
+    latest = np.full(slots, -1)  # twice the position, and one more for the earlier of two raters
+    np.maximum.at(latest, (rows.rater * _SLOTS + turn).take(telling), 2 * telling)
+    earlier_rater = log.rater.take(previous.take(disputed))
+    np.maximum.at(latest, earlier_rater * _SLOTS + turn.take(disputed), 2 * disputed + 1)
+    filled = np.flatnonzero(latest >= 0)
+    position, is_earlier = np.divmod(latest[filled], 2)
+    labels = np.array([rows.label[position], their_label[position]])
+    where = chunk.number[position], rows.item[position], type_cells(rows.task_type[position])
+    return filled, np.vstack([*where, np.where(is_earlier, labels[::-1], labels)])

@@ -18,10 +18,11 @@ from monitor.rules.chunks import Chunk, moment_at
 from monitor.rules.detector import Breach, Event, Recovery, RuleT, Setup
 from monitor.rules.panel.aspects import Aspects
 from monitor.rules.panel.cases import Case, Cases
-from monitor.rules.panel.counts import MOST_TASK_TYPES, Counts, tabulate
+from monitor.rules.panel.counts import MOST_TASK_TYPES
 from monitor.rules.panel.examples import Answers, Examples
 from monitor.rules.panel.history import History, Preview, Stretches
-from monitor.rules.panel.runs import find_flips
+from monitor.rules.panel.runs import find_changes
+from monitor.rules.panel.tables import table_shape, tabulate
 
 _BATCH_CELLS = 30_000  # of looks x aspects x task types x raters: small enough to stay in cache
 _BATCH_LOOKS = 150
@@ -55,13 +56,13 @@ class PanelRule(ABC, Generic[RuleT]):
         self.rule, self.codebook, self.budget = setup.rule, setup.codebook, setup.budget
         self.aspects = Aspects.of(setup.codebook.scale)
         raters = len(self.codebook.raters)
-        types = min(len(self.codebook.task_types), MOST_TASK_TYPES)
-        self.history = History(setup.memory, (Counts.rows_for(self.aspects), types, raters))
+        shape = table_shape(self.aspects, len(self.codebook.task_types), raters)
+        self.history = History(setup.memory, shape)
         self.cases = Cases(setup.memory, raters)
         self._examples = Examples(setup.memory, raters)
         self._arrivals = setup.memory.array("arrivals", (raters, 2), np.int64)
-        self._last_labels = setup.memory.array("last_labels", raters, np.int32)
-        cells = max(len(self.aspects) * types * raters, 1)
+        self._last = setup.memory.array("last", (2, raters), np.int32)
+        cells = max(len(self.aspects) * shape[1] * raters, 1)
         self._batch = min(max(_BATCH_CELLS // cells, 1), _BATCH_LOOKS)
 
     @abstractmethod
@@ -77,12 +78,12 @@ class PanelRule(ABC, Generic[RuleT]):
 
     def fold(self, chunk: Chunk) -> Iterator[Event]:
         self._note_arrivals(chunk)
-        flips, self._last_labels[:] = chunk.shared(
-            "flips", partial(find_flips, chunk, self._last_labels, self.aspects)
+        changes, self._last[:] = chunk.shared(
+            "changes", partial(find_changes, chunk, self._last, self.aspects)
         )
         done = 0
         while done < len(chunk):
-            preview = self._preview(chunk, done, flips)
+            preview = self._preview(chunk, done, changes)
             stretches, look = preview.stretches, None
             while len(stretches) and (turn := self.judge(stretches)):
                 look = turn.look
@@ -92,14 +93,14 @@ class PanelRule(ABC, Generic[RuleT]):
             done += self.history.accept(preview, look)
         self._examples.fold(chunk)
 
-    def _preview(self, chunk: Chunk, done: int, flips: Ints) -> Preview:
+    def _preview(self, chunk: Chunk, done: int, changes: Ints) -> Preview:
         ends, steps, length = self.history.plan(chunk[done:], self._batch)
         piece, trusted_from = chunk[done : done + length], self.cases.trusted_from
         lengths = np.diff(ends + 1, prepend=0, append=length)
         key = "tables", done, lengths.tobytes(), trusted_from.tobytes()
-        flips = flips[done : done + length]
+        changes = changes[:, done : done + length]
         tables = chunk.shared(
-            key, partial(tabulate, piece, lengths, flips, self.aspects, trusted_from)
+            key, partial(tabulate, piece, lengths, changes, self.aspects, trusted_from)
         )
         return self.history.preview(piece, ends, steps, tables)
 
@@ -121,7 +122,7 @@ class PanelRule(ABC, Generic[RuleT]):
             onset=max(turn.onset, arrival, key=lambda moment: moment.rating),
             at=now,
             task_types=tuple(each for each in case.task_types if each < MOST_TASK_TYPES - 1),
-            examples=self._examples.choose(chunk, position, case.raters[0], suits),
+            examples=self._examples.choose(chunk[: position + 1], case.raters[0], suits),
         )
 
     def _note_arrivals(self, chunk: Chunk) -> None:

@@ -14,15 +14,17 @@ from monitor.findings import Moment
 from monitor.ratings import Bools, Floats, Ints
 from monitor.rules.chunks import Chunk, moment_at
 from monitor.rules.memory import Memory
-from monitor.rules.panel.counts import Counts, Tables
+from monitor.rules.panel.counts import Counts
 from monitor.rules.panel.overlap import Overlap
+from monitor.rules.panel.runs import common_inflation
+from monitor.rules.panel.tables import Tables
 
 _FIRST_STEP, _LAST_STEP = 4, 100  # ratings per rater from one look to the next
 _STEP_GROWTH = 1 / 160
 _LONGEST_STEP = 1 << 15
 _CROWD = 25  # in a larger one, few raters are at work at once
 
-SPACINGS = 2 ** np.arange(1, 9)  # a stretch begins at a multiple of one, 2 to 4 of them back
+SPACINGS = 2 ** np.arange(1, 8)  # a stretch begins at a multiple of one, 2 to 4 of them back
 _WHOLE_SHARE = 0.5  # of the budget, for the stretch that begins with the log
 _HALF_SPENT = 200  # the later stretches have used half of theirs by this look
 
@@ -46,6 +48,7 @@ class Stretches:
     onset: Ints  # [stretch, 2], for `moment_at`
     crowd: Ints
     is_paired: Bools  # whether only shared items are a fair comparison
+    inflation: Floats  # of variances, by the runs of one label that the whole panel has
 
     def __len__(self) -> int:
         return len(self.start)
@@ -185,6 +188,6 @@ def _stretches(looks: Looks, crowd: Ints, is_paired: Bools) -> Stretches:
     first, last = np.searchsorted(looks.number, [start, end])
     before, whole = Counts(looks.totals[first]), Counts(looks.totals[last])
     onset = looks.moments[first]
-    return Stretches(
-        start, end, share, before, whole - before, whole, onset, crowd[look], is_paired[look]
-    )
+    inflation = common_inflation(Counts(looks.totals[len(looks.number) - len(crowd) :]), is_paired)
+    by_look = crowd[look], is_paired[look], inflation[look]
+    return Stretches(start, end, share, before, whole - before, whole, onset, *by_look)

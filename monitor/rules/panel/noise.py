@@ -3,15 +3,16 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import islice
+from typing import Self
 
 import numpy as np
 
 from monitor.config.rules import PatternRule
 from monitor.ratings import Bools, Floats
 from monitor.rules.panel.cases import Case
-from monitor.rules.panel.comparison import TINY
-from monitor.rules.panel.counts import UNIT, Counts
-from monitor.rules.panel.examples import Answers
+from monitor.rules.panel.comparison import TINY, of_others
+from monitor.rules.panel.contrasts import UNIT
+from monitor.rules.panel.examples import NO_LABEL, Answers
 from monitor.rules.panel.fold import Acquittal, Charge, PanelRule
 from monitor.rules.panel.history import Stretches
 from monitor.rules.panel.phrases import size
@@ -30,28 +31,26 @@ _WEIGHTY = 0.08
 
 @dataclass(frozen=True)
 class Accord:
-    """Sums over shared items, within task types. Each is [stretch, rater]."""
+    """Agreement on shared items, within task types. Each is [stretch, rater]."""
 
     weight: Floats
-    discord: Floats  # from 0 to 1 for each comparison
-    chance: Floats  # the discord of unrelated answers at the same rates
+    kappa: Floats
+    chance: Floats  # how often unrelated answers at the same rates would differ
 
-    @property
-    def kappa(self) -> Floats:
-        return 1 - (self.discord + TINY) / (self.chance + TINY)
+    @classmethod
+    def of(cls, items: Floats, discord: Floats, chance: Floats, weight: Floats) -> Self:
+        return cls(weight, 1 - (discord + TINY) / (chance + TINY), (chance + TINY) / (items + TINY))
 
     def variance(self, kappa: Floats) -> Floats:
         """Of kappa, were this its true value. A weight of one is two comparisons or more."""
-        chance = (self.chance + TINY) / (self.weight + TINY)
-        discord = np.clip(chance * (1 - kappa), 1 / (self.weight + 2), 0.5)
-        return discord * (1 - discord) / (2 * self.weight * chance**2 + TINY)
+        discord = np.clip(self.chance * (1 - kappa), 1 / (self.weight + 2), 0.5)
+        return discord * (1 - discord) / (2 * self.weight * self.chance**2 + TINY)
 
 
 class Noise(PanelRule[PatternRule]):
     def judge(self, stretches: Stretches) -> Charge | Acquittal | None:
         stretches = replace(stretches, is_paired=np.ones(len(stretches), dtype=bool))
-        own, is_varied = self._accord(stretches.within)
-        usual = self._yardstick(stretches, own)
+        own, usual, is_varied = self._accords(stretches)
         healthy = _HEALTHY * usual.kappa
         variance = own.variance(healthy * 0.7) + _HEALTHY**2 * usual.variance(usual.kappa)
         is_unrelated = (own.kappa < _UNRELATED * usual.kappa) & (usual.kappa >= _LEAST_KAPPA)
@@ -72,43 +71,52 @@ class Noise(PanelRule[PatternRule]):
         return min(turns, key=lambda turn: turn.look, default=None)
 
     def shows(self, case: Case, answers: Answers) -> Bools:
-        return answers.other_label >= 0
+        return answers.other_label != NO_LABEL
 
-    def _accord(self, counts: Counts) -> tuple[Accord, Bools]:
-        """With it, whether each rater's answers vary about as much as their colleagues'."""
-        weight = counts.weight / UNIT
-        own = counts.shared_hits / (counts.weight + TINY)
-        theirs = np.clip(own - counts.surplus / (counts.weight + TINY), 0, 1)
-        discord = counts.discord / UNIT
-        # Rates taken from the same few items fit them too well, as a sample variance does.
-        items = np.maximum(counts.shared, 1)
-        fitted = (own + theirs - 2 * own * theirs) * weight
-        is_enough = items > 2
-        chance = discord + (fitted - discord) * items / np.maximum(items - 1, 1)
+    def _accords(self, stretches: Stretches) -> tuple[Accord, Accord, Bools]:
+        """Each rater's with colleagues; the colleagues' among themselves, on like items; and
+        whether the rater's answers vary about as much as theirs."""
+        counts = stretches.within
+        units = counts.weight + TINY
+        own, discord = counts.shared_hits / units, counts.discord / units
+        theirs = np.clip(own - counts.surplus / units, 0, 1)
+        their_discord, their_units = self._usual_discord(stretches)
+        is_usable = (counts.shared > 2) & (their_units > 0)
+        weight = counts.weight * is_usable / UNIT
+        # Rates taken from the same few items fit them too well, as in a sample variance.
+        unbiased = counts.shared / np.maximum(counts.shared - 1, 1)
+        chance = discord + (own + theirs - 2 * own * theirs - discord) * unbiased
+        their_chance = 2 * theirs * (1 - theirs)
 
-        def total(cells: Floats) -> Floats:
-            sums: Floats = (cells * is_enough).sum(axis=(1, 2))
+        def total(rates: Floats) -> Floats:
+            sums: Floats = (rates * weight).sum(axis=(1, 2)) / self.aspects.widest
             return sums
 
-        variety, their_variety = (total(each * (1 - each) * weight) for each in (own, theirs))
-        widest = self.aspects.widest
-        accord = Accord(total(weight), total(discord) / widest, total(chance) / widest)
-        return accord, variety >= _LEAST_VARIETY * their_variety
+        items = weight.sum(axis=(1, 2))
+        their_items = items**2 / ((weight**2 * UNIT / (their_units + TINY)).sum(axis=(1, 2)) + TINY)
+        return (
+            Accord.of(items, total(discord), total(chance), items),
+            Accord.of(items, total(their_discord), total(their_chance), their_items),
+            total(2 * own * (1 - own)) >= _LEAST_VARIETY * total(their_chance),
+        )
 
-    def _yardstick(self, stretches: Stretches, own: Accord) -> Accord:
-        """The colleagues among themselves; or, for a panel of two, the pair's own past."""
-        counted_in = ~self.cases.blamed
-        sums = [each * counted_in for each in (own.weight, own.discord, own.chance)]
-        theirs = [each.sum(axis=1, keepdims=True) - each for each in sums]
-        # A rater's comparisons are in their colleagues' sums too, and are taken out again.
-        part = np.minimum(1, theirs[0] / (2 * sums[0] + TINY))
-        others = [np.maximum(a - part * b, 0) / 2 for a, b in zip(theirs, sums, strict=True)]
-        if (is_two := stretches.crowd[:, None] == 2).any():
-            past, _ = self._accord(stretches.before)
-            pairs = zip((past.weight, past.discord, past.chance), others, strict=True)
-            others = [np.where(is_two, *each) for each in pairs]
-        is_enough = others[0] >= _LEAST_WEIGHT
-        return Accord(*(each * is_enough for each in others))
+    def _usual_discord(self, stretches: Stretches) -> tuple[Floats, Floats]:
+        """How often two colleagues differ, and the weight behind that figure.
+
+        It is taken from the rater's own items where they have three answers. Otherwise it is from
+        the colleagues' items, or in a panel of two from the pair's own past.
+        """
+        counts, trusted = stretches.within, ~self.cases.blamed
+        is_direct = 3 * counts.third_weight.sum(axis=2, keepdims=True) >= counts.weight.sum(
+            axis=2, keepdims=True
+        )
+        discord = np.where(is_direct, counts.third_discord, of_others(counts.discord, trusted))
+        units = np.where(is_direct, counts.third_weight, of_others(counts.weight, trusted) / 2)
+        discord = discord / np.where(is_direct, 1, 2)
+        if (is_two := stretches.crowd[:, None, None, None] == 2).any():
+            discord = np.where(is_two, stretches.before.discord, discord)
+            units = np.where(is_two, stretches.before.weight, units)
+        return discord / (units + TINY), units
 
     def _recovery(
         self, stretches: Stretches, own: Accord, usual: Accord, case: Case

@@ -2,48 +2,63 @@
 
 import numpy as np
 
-from monitor.ratings import Floats, Ints
+from monitor.ratings import Bools, Floats, Ints
 from monitor.rules.chunks import Chunk, run_starts
 from monitor.rules.panel.aspects import Aspects
 from monitor.rules.panel.counts import Counts
-from monitor.rules.panel.history import Stretches
 
 _MOST_COMMON = 1.6  # on shared items, longer runs that everyone has are the items' and cancel out
 
 
-def find_flips(chunk: Chunk, last_labels: Ints, aspects: Aspects) -> tuple[Ints, Ints]:
-    """How many aspects each answer changes from the rater's last, and everyone's last label."""
-    order = chunk.by_rater
-    rater, label = chunk.ratings.rater[order], chunk.ratings.label[order]
+def find_changes(chunk: Chunk, last: Ints, aspects: Aspects) -> tuple[Ints, Ints]:
+    """Each answer's flips and switches, and then `last`: by rater, the latest label and type."""
+    rows, order = chunk.ratings, chunk.by_rater
+    rater = rows.rater.take(order)
     firsts = run_starts(rater)
-    previous = np.roll(label, 1)
-    previous[firsts] = last_labels[rater[firsts]]
-    flips = np.empty(len(chunk), dtype=np.int8)
-    flips[order] = sum(holds.take(label) != holds.take(previous) for holds in aspects.holds)
-    latest = last_labels.copy()
-    latest[rater[firsts - 1]] = label[firsts - 1]
-    return flips, latest
+    now = np.array([rows.label.take(order), rows.task_type.take(order)])
+    before = np.roll(now, 1, axis=1)
+    before[:, firsts] = last[:, rater[firsts]]
+    flips = [holds.take(now[0]) != holds.take(before[0]) for holds in aspects.holds]
+    changes = np.empty((2, len(chunk)), dtype=np.int8)
+    changes[0][order] = np.sum(flips, axis=0, dtype=np.int8)
+    changes[1][order] = now[1] != before[1]
+    latest = last.copy()
+    latest[:, rater[firsts - 1]] = now[:, firsts - 1]
+    return changes, latest
 
 
-def inflation(stretches: Stretches) -> Floats:
-    """The factor on each rater's variance, as [stretch, 1, 1, rater].
-
-    It is (1 + r) / (1 - r) for a lag-one correlation r, which is read from how seldom answers
-    change: the panel's over the whole log, or the rater's own in the stretch if that is plainly more.
-    """
-    panel = _factor(*(each.sum(axis=-1, keepdims=True) for each in _flips(stretches.whole)), z=0.5)
-    panel = np.where(stretches.is_paired[:, None], np.minimum(panel, _MOST_COMMON), panel)
-    factor: Floats = np.maximum(np.maximum(panel, 1), _factor(*_flips(stretches.within), z=2))
-    return factor[:, None, None, :]
+def common_inflation(totals: Counts, is_paired: Bools) -> Floats:
+    """By look, the factor on variances that the whole panel's runs call for."""
+    expected, seen = (each.sum(axis=-1) for each in _flips(totals))
+    return np.clip(_factor(expected, seen, z=0.5), 1, np.where(is_paired, _MOST_COMMON, np.inf))
 
 
-def _flips(counts: Counts) -> tuple[Floats, Floats]:
-    """Those expected of independent answers, and those seen."""
-    ratings, hits = counts.ratings * 1.0, counts.hits
-    expected = hits * (ratings - hits) / np.maximum(ratings - 1, 1)
-    return 2 * expected.sum(axis=(1, 2)), counts.flips.sum(axis=(1, 2)) * 1.0
+def own_inflation(counts: Counts) -> Floats:
+    """By stretch and rater, the factor that their own runs plainly call for."""
+    return _factor(*_flips(counts), z=2)
 
 
 def _factor(expected: Floats, seen: Floats, z: float) -> Floats:
+    """(1 + r) / (1 - r) for a lag-one correlation r, taken `z` standard errors low."""
     factor: Floats = 2 * expected / (seen + z * np.sqrt(seen) + z) - 1
     return factor
+
+
+def _flips(counts: Counts) -> tuple[Floats, Floats]:
+    """By rater, those expected of independent answers, and those seen.
+
+    Answers flip more often where task types alternate than where they come in blocks.
+    """
+    ratings, hits = counts.ratings.astype(float), counts.hits
+    total = ratings.sum(axis=2, keepdims=True)
+    in_blocks = _unlike_pairs(hits, ratings)
+    shuffled = _unlike_pairs(hits.sum(axis=2, keepdims=True), total)
+    switches_if_shuffled = _unlike_pairs(ratings, total) / 2
+    mixing = counts.switches.sum(axis=(1, 2)) / np.maximum(switches_if_shuffled, 1)
+    expected = in_blocks + np.minimum(mixing, 1) * (shuffled - in_blocks)
+    return expected, counts.flips.sum(axis=(1, 2))
+
+
+def _unlike_pairs(hits: Floats, ratings: Floats) -> Floats:
+    pairs: Floats = 2 * (hits * (ratings - hits) / np.maximum(ratings - 1, 1)).sum(axis=(1, 2))
+    return pairs

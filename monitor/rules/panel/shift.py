@@ -10,10 +10,10 @@ from monitor.config.rules import ShiftRule
 from monitor.ratings import Bools, Floats
 from monitor.rules.panel.cases import Case, Party
 from monitor.rules.panel.comparison import Comparison, Estimate, Pools, compare
-from monitor.rules.panel.examples import Answers
+from monitor.rules.panel.examples import NO_LABEL, Answers
 from monitor.rules.panel.fold import Acquittal, Charge, PanelRule
 from monitor.rules.panel.history import Stretches
-from monitor.rules.panel.runs import inflation
+from monitor.rules.panel.runs import own_inflation
 from monitor.rules.panel.suspects import Suspect, hurdles, suspects
 
 _RECOVERY_MARGIN = 0.06  # a recovered rater is shown to be within the tolerance and this much more
@@ -69,11 +69,12 @@ class ShiftDetector(PanelRule[ShiftRule]):
             self.cases.always_trusted,
         )
         pools = Pools.of(stretches.whole, self.codebook.groups)
-        return View(stretches, comparison, pools, inflation(stretches), trusted)
+        inflation = np.maximum(stretches.inflation[:, None], own_inflation(stretches.within))
+        return View(stretches, comparison, pools, inflation[:, None, None, :], trusted)
 
     def shows(self, case: Case, answers: Answers) -> Bools:
         is_on_side = self.aspects.holds[case.aspect] == (case.side > 0)
-        is_unshared = answers.other_label < 0
+        is_unshared = answers.other_label == NO_LABEL
         dissents = is_on_side[answers.label] & (is_unshared | ~is_on_side[answers.other_label])
         return dissents & np.isin(answers.task_type, case.task_types)
 
