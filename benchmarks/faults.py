@@ -48,7 +48,7 @@ STAGES = {
     "record": (Courier, "_record_receipt"),
     "weekly report": (weekly, "report_week"),
 }
-KILLS_PER_PIECE = 4
+KILLS_PER_PIECE = 6
 BETWEEN_PIECES = timedelta(hours=12)
 FAULTS = (
     Shift(rater=0, by=0.4, end=350),
@@ -56,9 +56,13 @@ FAULTS = (
     Shift(rater=2, by=0.4, start=800),
 )
 
+# Runs are forked from a process that has done the importing, so that kills fall on real work.
 _PROCESSES = multiprocessing.get_context("forkserver")
+_PRELOADED = (
+    "job.run pipeline.overviews pipeline.whole reports.live notify.webhook notify.text results"
+)
 _PROCESSES.set_forkserver_preload(
-    ["benchmarks.faults", "monitor.reports", "monitor.notify.webhook"]
+    ["benchmarks.live", "httpcore", *(f"monitor.{name}" for name in _PRELOADED.split())]
 )
 
 
