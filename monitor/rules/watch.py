@@ -40,6 +40,7 @@ class Turn:
     is_breach: bool
     onset: Moment
     at: Moment
+    position: int  # in the chunk, of the observation at which it turned
     count: int  # observations from the onset on
     tallies: tuple[float, ...]
     examples: tuple[int, ...]  # the latest notable items
@@ -73,7 +74,7 @@ class Watch:
             _advance(tests, result, chunk, seen, order, firsts)
             turned = np.flatnonzero(result.level >= 0)
             for stream in turned:
-                yield _turn(tests[stream], chunk.moment(seen.position[order[result.stop[stream]]]))
+                yield _turn(tests[stream], chunk, int(seen.position[order[result.stop[stream]]]))
             tests["is_open"][turned] ^= True
             tests["level"][turned] = NO_EVIDENCE
             tests["seen"][tests["is_open"] & (result.level >= 0)] = 0
@@ -144,12 +145,13 @@ def latest_items(kept: Ints, owner: Ints, items: Ints) -> Ints:
     return np.where(back <= added, new, old)
 
 
-def _turn(test: Any, at: Moment) -> Turn:
+def _turn(test: Any, chunk: Chunk, position: int) -> Turn:
     return Turn(
         subject=int(test["subject"]),
         is_breach=not test["is_open"],
         onset=moment_at(*test["onset"]),
-        at=at,
+        at=chunk.moment(position),
+        position=position,
         count=int(test["count"]),
         tallies=tuple(test["tallies"].round(6).tolist()),
         examples=tuple(item for item in test["examples"].tolist() if item != NO_ITEM),

@@ -13,7 +13,7 @@ from monitor.rules.panel.counts import MOST_TASK_TYPES, Counts, type_cells
 from monitor.stats.sequential import evidence_beyond
 
 TINY = 1e-9
-_POOLED_SHARES = (0.2, 0.2, 0.2)  # of the budget: all task types, the rarer, the commoner
+_POOLED_SHARES = (0.1, 0.25, 0.25)  # of the budget: all task types, the rarer, the commoner
 
 
 @dataclass(frozen=True)

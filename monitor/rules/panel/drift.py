@@ -15,6 +15,8 @@ from monitor.wording import percent
 
 
 class Drift(ShiftDetector):
+    pace = 2
+
     def charges(self, view: View) -> Iterator[Charge]:
         stretches, always = view.stretches, self.cases.always_trusted
         trusted = np.broadcast_to(always, view.trusted.shape)

@@ -52,6 +52,8 @@ class Acquittal:
 
 
 class PanelRule(ABC, Generic[RuleT]):
+    pace = 1  # the rule is checked once in this many looks
+
     def __init__(self, setup: Setup[RuleT]) -> None:
         self.rule, self.codebook, self.budget = setup.rule, setup.codebook, setup.budget
         self.aspects = Aspects.of(setup.codebook.scale)
@@ -102,7 +104,7 @@ class PanelRule(ABC, Generic[RuleT]):
         tables = chunk.shared(
             key, partial(tabulate, piece, lengths, changes, self.aspects, trusted_from)
         )
-        return self.history.preview(piece, ends, steps, tables)
+        return self.history.preview(piece, ends, steps, tables, self.pace)
 
     def _apply(self, turn: Charge | Acquittal, chunk: Chunk, position: int) -> Event:
         case, now = turn.case, chunk.moment(position)

@@ -28,7 +28,7 @@ class Groups:
         return cls(names, np.array([groups[name] for name in names], dtype=bool))
 
     def testable(self, seen: Bools) -> Bools:
-        """By stretch and group. A majority is the reference for the rest, and is not itself named."""
+        """By stretch and group. A majority is the reference for the rest, and is never named."""
         sizes = seen.astype(int) @ self.members.T
         testable: Bools = (sizes > 1) & (2 * sizes <= seen.sum(axis=1, keepdims=True))
         return testable

@@ -19,8 +19,8 @@ from monitor.rules.panel.overlap import Overlap
 from monitor.rules.panel.runs import common_inflation
 from monitor.rules.panel.tables import Tables
 
-_FIRST_STEP, _LAST_STEP = 4, 100  # ratings per rater from one look to the next
-_STEP_GROWTH = 1 / 160
+_FIRST_STEP, _LAST_STEP = 4, 128  # ratings per rater from one look to the next
+_STEP_GROWTH = 1 / 100
 _LONGEST_STEP = 1 << 15
 _CROWD = 25  # in a larger one, few raters are at work at once
 
@@ -124,7 +124,7 @@ class History:
         length = len(chunk) if due - seen > len(chunk) else ends[-1] + 1
         return np.array(ends, dtype=np.int64), np.array(steps, dtype=np.int64), length
 
-    def preview(self, piece: Chunk, ends: Ints, steps: Ints, tables: Tables) -> Preview:
+    def preview(self, piece: Chunk, ends: Ints, steps: Ints, tables: Tables, pace: int) -> Preview:
         fresh, hindsight, follows = tables.fresh.table, tables.hindsight.table, tables.follows
         fresh, hindsight, follows = fresh.copy(), hindsight.copy(), follows.copy()
         fresh[0] += self._pending[0]
@@ -142,7 +142,7 @@ class History:
             np.concatenate([old.totals, old.totals[-1] + added.cumsum(axis=0, dtype=np.int32)]),
             np.vstack([old.moments, np.column_stack([piece.number[ends], piece.stamps(ends)])]),
         )
-        stretches = _stretches(looks, piece.crowd[ends], overlap.is_paired)
+        stretches = _stretches(looks, piece.crowd[ends], overlap.is_paired, pace)
         return Preview(ends, steps, len(piece), tables, overlap, looks, stretches)
 
     def accept(self, preview: Preview, last_look: int | None) -> int:
@@ -172,7 +172,7 @@ def _still_needed(looks: Ints, now: int) -> Bools:
     return needed
 
 
-def _stretches(looks: Looks, crowd: Ints, is_paired: Bools) -> Stretches:
+def _stretches(looks: Looks, crowd: Ints, is_paired: Bools, pace: int) -> Stretches:
     """For each new look, the stretch from the start of the log and the later ones that are due."""
     ends = looks.number[len(looks.number) - len(crowd) :, None]
     spacing = np.repeat(SPACINGS, 2)
@@ -182,7 +182,7 @@ def _stretches(looks: Looks, crowd: Ints, is_paired: Bools) -> Stretches:
     spent, spent_next = (each / (each + _HALF_SPENT) for each in (starts, starts + spacing))
     shares = (1 - _WHOLE_SHARE) * (spent_next - spent) / len(SPACINGS)
 
-    look, column = np.nonzero(np.insert(is_due, 0, True, axis=1))
+    look, column = np.nonzero(np.insert(is_due, 0, True, axis=1) & (ends % pace == 0))
     start, end = np.insert(starts, 0, 0, axis=1)[look, column], ends[look, 0]
     share = np.insert(shares, 0, _WHOLE_SHARE, axis=1)[look, column]
     first, last = np.searchsorted(looks.number, [start, end])

@@ -48,6 +48,8 @@ class Accord:
 
 
 class Noise(PanelRule[PatternRule]):
+    pace = 2
+
     def judge(self, stretches: Stretches) -> Charge | Acquittal | None:
         stretches = replace(stretches, is_paired=np.ones(len(stretches), dtype=bool))
         own, usual, is_varied = self._accords(stretches)

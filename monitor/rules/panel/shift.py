@@ -129,7 +129,7 @@ class ShiftDetector(PanelRule[ShiftRule]):
         return [rater] if own - theirs >= lead else []
 
     def _tie(self, rater: int, rival: int, side: int, aspect: int, crowd: int) -> list[int]:
-        """Two raters are apart, and only those who were blamed before can say which is the odd one."""
+        """Two raters are apart, and only one who was blamed before can say which is odd."""
         sides = [c.side for c in self.cases.open if c.party != "pair" and c.aspect == aspect]
         if self.cases.members("pair")[[rater, rival]].any():
             return []
@@ -138,7 +138,7 @@ class ShiftDetector(PanelRule[ShiftRule]):
         return [rater, rival]
 
     def _recovery(self, view: View, case: Case) -> Iterator[Acquittal]:
-        """Since the alert, the gap has been small, and on enough ratings to rule out a large one."""
+        """Since the alert, the gap has been small, on enough ratings to rule out a large one."""
         since = np.flatnonzero(view.stretches.start >= case.look)
         cells = np.ix_(since, [case.aspect], case.task_types, case.raters)
         comparison = view.comparison

@@ -9,9 +9,10 @@ from monitor.ratings import Bools, Floats, Ints
 from monitor.rules.panel.history import Stretches
 from monitor.stats.sequential import mixture_boundary
 
-# The bound treats overlapping stretches and pools as separate chances to err, and so spends only
-# a small part of the budget. This factor, set by simulation, gives some of it back.
-SLACK = 4
+# The bounds treat overlapping pools and stretches as separate chances to err, and so would spend
+# only a small part of the budget. These factors, set by simulation, give some of it back.
+WHOLE_SLACK = 4
+LATER_SLACK = 40
 
 
 @dataclass(frozen=True)
@@ -35,7 +36,8 @@ class Suspect:
 
 def hurdles(stretches: Stretches, budget: Floats | float, rivals: Ints, admitted: Bools) -> Floats:
     """In nats, as [stretch, aspect, pool, 1], for a test in both directions."""
-    share = SLACK * stretches.share / np.maximum(rivals, 1)
+    slack = np.where(stretches.start == 0, WHOLE_SLACK, LATER_SLACK)
+    share = slack * stretches.share / np.maximum(rivals, 1)
     allowed = np.clip(budget * share[:, None, None, None], 1e-300, 0.5)
     is_whole, looks = (each[:, None, None, None] for each in (stretches.start == 0, stretches.end))
     needed = np.where(
