@@ -42,7 +42,7 @@ def report(
     chosen = reports.Week.parse(week, settings.zone) if week and week != WHOLE_LOG else None
     out = out or settings.output / "report.html"
     with log.open() as database:
-        campaign = pipeline.read_campaign(database, settings, until=chosen and chosen.end)
+        campaign = pipeline.read_campaign(database, settings, until=chosen.end if chosen else None)
         if chosen and not reports.has_weeks(campaign):
             raise MonitorError("The log has no times, and so no weeks. Leave out --week.")
         if week is None:

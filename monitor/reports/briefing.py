@@ -1,19 +1,22 @@
 """What a lead must know of a week: the report's first screen."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import cached_property
+from itertools import islice
 from typing import Self
 
 from monitor.alerts import Alert
 from monitor.alerts.alert import identity
 from monitor.alerts.lifecycle import OWN_KINDS
 from monitor.calibration import Effect, note_effect
+from monitor.calibration.timeline import scope
 from monitor.campaign import Campaign
-from monitor.findings import RaterVerdict
+from monitor.findings import Finding, RaterVerdict
 from monitor.reports.advice import Advice, advise
 from monitor.reports.chart import Chart
+from monitor.reports.media import example_links
 from monitor.reports.palette import rater_colours
 from monitor.reports.period import has_weeks
 from monitor.reports.question import Question
@@ -22,6 +25,7 @@ from monitor.reports.verdict import Conclusion, Episode, conclude, settle
 from monitor.reports.week import Week
 from monitor.store.notes import Note
 
+MAX_FINDINGS_LINKED = 20
 _RATE_KINDS = ("gap", "drift", "team_shift")
 
 
@@ -102,7 +106,8 @@ class Briefing:
     def conclusion(self) -> Conclusion:
         found = conclude(self.still_open, self.verdicts)
         if found.cases:
-            return found
+            idle = "No ratings arrived this week. " if self.is_idle else ""
+            return replace(found, detail=(idle + found.detail).strip())
         if self.is_idle:
             return replace(found, tone="unknown", headline="No ratings this week", detail="")
         if found.tone == "clear" and any(each.agreement_is_low for each in self.in_full):
@@ -119,19 +124,35 @@ class Briefing:
         return [idle] * self.is_idle + list(advise(self.in_full, self.campaign.ledger))
 
     @property
-    def evidence(self) -> tuple[Question, Chart] | None:
-        """A chart of the gravest open finding that rates can show."""
-        findings = (each.finding for case in self.conclusion.cases for each in case.episodes)
-        charts = (
-            (question, question.trends.telling(rater))
-            for finding in findings
-            if finding.kind in _RATE_KINDS
-            for question in self.questions
-            if question.name == finding.question
-            for rater in question.team.raters
-            if rater.name in finding.raters
-        )
-        return next(charts, None)
+    def evidence(self) -> list[Chart]:
+        """A chart of the gravest finding on rates, and one of pace if someone is rushing."""
+        charts: dict[str, Chart] = {}
+        for question, finding in self._gravest_first():
+            named = [rater for rater in question.team.flagged if rater.name in finding.raters]
+            about = question.name if len(self.questions) > 1 else ""
+            if finding.kind in _RATE_KINDS and named and "rates" not in charts:
+                chart = question.trends.telling(named[0], scope(question.log, finding))
+                charts["rates"] = chart.titled(about, question.team.title, chart.title)
+            elif finding.kind == "rushing" and "pace" not in charts and question.pace_trend:
+                charts["pace"] = question.pace_trend.titled(about, question.pace_trend.title)
+        return list(charts.values())
+
+    @property
+    def links(self) -> dict[str, str]:
+        """The addresses of the gravest findings' example items, by name."""
+        pattern = self.campaign.settings.media_url
+        return {
+            name: url
+            for question, finding in islice(self._gravest_first(), MAX_FINDINGS_LINKED)
+            for name, url in example_links(question.log, finding, pattern).items()
+        }
+
+    def _gravest_first(self) -> Iterator[tuple[Question, Finding]]:
+        by_name = {question.name: question for question in self.questions}
+        for case in self.conclusion.cases:
+            for episode in case.episodes:
+                if question := by_name.get(episode.finding.question):
+                    yield question, episode.finding
 
     @property
     def is_idle(self) -> bool:

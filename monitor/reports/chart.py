@@ -6,10 +6,10 @@ people work in bursts, which a time axis would squeeze into slivers.
 """
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import timedelta
 from math import log10
-from typing import Literal
+from typing import Literal, Self
 from zoneinfo import ZoneInfo
 
 import numpy as np
@@ -78,7 +78,7 @@ class Height:
         """From 0 to 1."""
         scaled = np.append(values.clip(self.bottom, self.top), [self.bottom, self.top])
         scaled = np.log(scaled) if self.logarithmic else scaled
-        return np.interp(scaled[:-2], scaled[-2:], [0, 1])
+        return np.asarray(np.interp(scaled[:-2], scaled[-2:], [0, 1]))
 
     def percent(self, value: float) -> float:
         return round(100 * float(self.place(np.array([value]))[0]), 1)
@@ -129,6 +129,9 @@ class Chart:
     marks: Sequence[Mark] = ()
     reference: float | None = None  # drawn as a level line
 
+    def titled(self, *parts: str | None) -> Self:
+        return replace(self, title=" · ".join(filter(None, parts)))
+
     @property
     def lines(self) -> list[Line]:
         return [self._draw(each) for each in self.series]
@@ -141,8 +144,8 @@ class Chart:
             for values in (found.value, found.low, found.high)
         )
         steps = np.diff(across)
-        is_pause = steps > max(_PAUSE, 4 * np.median(steps)) if len(steps) else steps
-        breaks = (np.flatnonzero(is_pause) + 1).tolist()
+        longest = max(_PAUSE, 4 * float(np.median(steps))) if len(steps) else _PAUSE
+        breaks = (np.flatnonzero(steps > longest) + 1).tolist()
         stretches = [slice(*ends) for ends in zip([0, *breaks], [*breaks, None], strict=True)]
         return Line(
             name=series.name,

@@ -30,7 +30,9 @@ def number(value: float, digits: int = 0) -> str:
 
 def points(difference: float | None) -> str:
     """A difference of two shares: 0.123 reads '+12'."""
-    return "-" if difference is None or isnan(difference) else f"{difference * 100:+z.0f}"
+    if difference is None or isnan(difference):
+        return "-"
+    return f"{whole:+}" if (whole := round(difference * 100)) else "0"
 
 
 def seconds(span: float | None) -> str:

@@ -156,11 +156,18 @@ class Question:
     def paces(self) -> list[pace.Pace]:
         return pace.rater_paces(self.period, self.team.listed)
 
-    @property
+    @cached_property
     def pace_trend(self) -> Chart | None:
-        if not self.team.is_small:
-            return None
-        return pace.pace_over_time(self.timeline, self.team.raters)
+        """Of a small team, or else of the first few who are rushing."""
+        team = self.team
+        if team.is_small:
+            return pace.pace_over_time(self.timeline, team.raters, peers=[])
+        rushing = {
+            name for each in self.open_findings if each.kind == "rushing" for name in each.raters
+        }
+        shown = [rater for rater in team.flagged if rater.name in rushing][:3]
+        peers = [rater for rater in team.listed if rater.name not in rushing]
+        return pace.pace_over_time(self.timeline, shown, peers)
 
     @property
     def throughput(self) -> throughput.Throughput | None:

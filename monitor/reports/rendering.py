@@ -71,8 +71,10 @@ def _environment(folders: list[Path], zone: ZoneInfo) -> Environment:
         number=phrases.number,
         points=phrases.points,
         seconds=phrases.seconds,
+        quoted="“{}”".format,
         day=phrases.day,
         commands=_mark_commands,
+        local_day=lambda time: phrases.day(time.astimezone(zone)),
         instant=partial(phrases.instant, zone=zone),
     )
     return environment

@@ -7,7 +7,7 @@ import hashlib
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import datetime
 from functools import partial
 
@@ -19,7 +19,7 @@ from monitor.reports.chart import Chart
 from monitor.reports.period import describe_period, rows_by_rater
 from monitor.reports.question import Question
 from monitor.reports.rendering import renderer
-from monitor.reports.sections.revisits import Panel, Revisit
+from monitor.reports.sections.revisits import Revisit, find_revisits
 from monitor.reports.sections.trends import Trends
 from monitor.reports.team import Rater
 from monitor.reports.week import Week
@@ -85,7 +85,7 @@ def sheet_file_name(rater: str) -> str:
 def _parts(question: Question) -> Iterator[Part]:
     ratings, team, settings = question.ratings, question.team, question.campaign.settings
     trends = Trends(question.timeline, team, settings.window)
-    panel, rows_of = Panel(ratings, settings.media_url), rows_by_rater(ratings)
+    revisits, rows_of = find_revisits(ratings, settings.media_url), rows_by_rater(ratings)
     names = Names(question.colours)
     about: dict[str, dict[Kind, Finding]] = defaultdict(dict)
     for finding in question.open_findings:
@@ -108,12 +108,12 @@ def _parts(question: Question) -> Iterator[Part]:
                 if (cell := each.cell(rater)).rate
             ],
             charts=[
-                replace(chart, title=hidden(chart.title))
+                chart.titled(hidden(chart.title))
                 for chart in trends.of_rater(rater, rows_of[rater.code])
             ],
             revisits=[
                 revisit
-                for revisit in panel.revisits(rows_of[rater.code])
+                for revisit in revisits[rater.code]
                 if all(hidden(text) == text for text in revisit.texts)
             ],
         )

@@ -33,7 +33,9 @@ def weekly_summary(
     if more := len(conclusion.cases[MAX_CASES:]):
         lines.append(f"The report has {counted(more, 'more case')}.")
     if cleared := len(briefing.cleared):
-        lines.append(f"{counted(cleared, 'alert')} cleared {'this week' if briefing.week else 'so far'}.")
+        lines.append(
+            f"{counted(cleared, 'alert')} cleared {'this week' if briefing.week else 'so far'}."
+        )
     lines += [f"{each.reason} {each.step}" for each in briefing.advice[:MAX_ADVICE]]
     return lines + [
         f"After the {note.kind} note: {effect.verdict}. {effect.summary}"

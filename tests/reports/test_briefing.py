@@ -61,7 +61,7 @@ def test_findings_on_one_rater_are_one_case_and_the_gravest_leads(campaign):
         ("bob", ["lenient", "streak"]),
         ("ann", ["drift"]),
     ]
-    assert "Talk to bob. bob shows a gap." in first_screen(briefing.campaign)
+    assert "Talk to bob. 6 Apr: bob shows a gap." in first_screen(briefing.campaign)
 
 
 def test_the_first_chart_is_where_the_flagged_rater_differs(read):
@@ -70,9 +70,17 @@ def test_the_first_chart_is_where_the_flagged_rater_differs(read):
         answers("ann", "0" * 40, first_item=40, task_type="hard"),
         answers("bob", "1" * 40, first_item=40, task_type="hard"),
     )
-    _, chart = Briefing.of(ruled(campaign, finding("bob")), WEEK).evidence
-    assert chart.title == "hard"
-    assert Briefing.of(ruled(campaign, finding("bob", kind="rushing")), WEEK).evidence is None
+    [chart] = Briefing.of(ruled(campaign, finding("bob")), WEEK).evidence
+    assert chart.title == "Present rate · hard"
+    [chart] = Briefing.of(ruled(campaign, finding("bob", kind="rushing")), WEEK).evidence
+    assert chart.title == "Time per rating"
+    assert not Briefing.of(ruled(campaign, finding("bob", kind="streak")), WEEK).evidence
+
+
+def test_a_findings_examples_link_to_their_clips(read):
+    campaign = read(answers("bob", "0110"), media_url="https://example.org/{item}.wav")
+    page = report_page(ruled(campaign, finding("bob", examples=("clip1",))), now=NOW)
+    assert '<a href="https://example.org/clip1.wav">clip1</a>' in page
 
 
 @pytest.mark.parametrize(

@@ -84,7 +84,11 @@ def test_rejected_rows_are_grouped_by_reason(read):
     assert "3 rows like this one" in text_of(page, "data")
 
 
-@settings(suppress_health_check=[HealthCheck.function_scoped_fixture], max_examples=15, phases=[Phase.generate])
+@settings(
+    suppress_health_check=[HealthCheck.function_scoped_fixture],
+    max_examples=15,
+    phases=[Phase.generate],
+)
 @given(
     labels=st.sampled_from([("absent", "present"), ("1", "2", "5"), ("cat", "dog", "eel")]),
     rows=st.lists(

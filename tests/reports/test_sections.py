@@ -187,3 +187,9 @@ def test_disputes_are_the_weeks_own_if_it_has_any(read, this_week, item, in_peri
     )
     [dispute] = question_of(campaign, WEEK).disputed
     assert (dispute.item.name, dispute.in_period) == (item, in_period)
+
+
+def test_a_steady_team_on_a_shared_queue_has_not_moved(read):
+    scenario = Scenario(raters=6, items=280, order="queue", item_variance=0.9, per_day=20)
+    logs = (simulate(scenario, seed).frame() for seed in range(8))
+    assert not any(question_of(read(log), WEEK).shift for log in logs)

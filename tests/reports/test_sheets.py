@@ -40,14 +40,14 @@ def test_a_sheet_sets_the_rater_against_the_panel_and_lists_outvoted_answers(rea
     assert "further from the panel" in text_of(page, "verdict")
     assert "All ratings 4 75% (30% to 95%) 38%" in text_of(page, "rates-1")
     assert text_of(page, "revisit-1").endswith(
-        "revisit clip0 present you not present 2 of 2 colleagues"
+        "unclear. clip0 You: present 2 of 2 colleagues: not present"
     )
 
 
 def test_both_of_a_pair_who_differ_get_the_item(read):
     pages = sheets(read(answers("ann", "10"), answers("bob", "00")))
-    assert "clip0 present you not present 1 of 1" in text_of(pages["ann"])
-    assert "clip0 absent you present 1 of 1" in text_of(pages["bob"])
+    assert "clip0 You: present 1 of 1 colleague: not present" in text_of(pages["ann"])
+    assert "clip0 You: absent 1 of 1 colleague: present" in text_of(pages["bob"])
 
 
 def test_an_unjudged_rater_is_not_told_that_all_is_well(read):

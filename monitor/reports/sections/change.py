@@ -1,6 +1,7 @@
 """One period against the one before, within task types, so that a new mix is not a change."""
 
 from dataclasses import dataclass
+from math import sqrt
 from statistics import NormalDist
 
 import numpy as np
@@ -8,7 +9,6 @@ import numpy as np
 from monitor.ratings import Floats, Ints
 from monitor.reports.measures import Measure
 from monitor.reports.period import Period
-from monitor.reports.phrases import points
 from monitor.reports.team import Rater, Team
 from monitor.reports.week import Week
 from monitor.stats.intervals import Z95, Estimate, Estimates, ratio
@@ -17,6 +17,7 @@ from monitor.stats.rates import count_answers
 MIN_RATINGS = 10  # on each side, for a rater to count towards a shift of the team
 TEAM_SHIFT = 0.05
 MOST_OF_THE_TEAM = 0.7
+_SURE = 3  # standard errors, since the question is asked again every week
 
 
 @dataclass(frozen=True)
@@ -33,17 +34,16 @@ class Change:
 @dataclass(frozen=True)
 class TeamShift:
     measure: Measure
-    difference: Estimate
+    difference: float
     moved: int
     compared: int
 
     def in_words(self, question: str | None, week: Week | None) -> str:
-        found = self.difference
         return (
             f"{f'On {question}, ' if question else ''}{self.moved:,} of {self.compared:,} raters "
-            f"answered {self.measure.name} {'more' if found.value > 0 else 'less'} often "
-            f"{'than the week before' if week else 'in the later half of their work'}: "
-            f"{points(found.value)} points ({points(found.low)} to {points(found.high)})."
+            f"answered {self.measure.name} {'more' if self.difference > 0 else 'less'} often "
+            f"{'than the week before' if week else 'in the later half of their work'}, "
+            f"by {abs(self.difference) * 100:.0f} points in all."
         )
 
 
@@ -74,31 +74,32 @@ def rater_changes(period: Period, team: Team) -> list[Change]:
     for rater in team.listed:
         counts = np.array([before[rater.code], after[rater.code]]).sum(axis=1)
         if counts.any():
-            measure, difference = (
-                each[furthest[rater.code]] for each in (team.measures, differences)
-            )
-            sizes, rates = counts.sum(axis=1).tolist(), measure.rates(counts).value.tolist()
-            changes.append(Change(rater, measure, *sizes, *rates, difference.at(rater.code)))
+            chosen = furthest[rater.code]
+            measure, difference = team.measures[chosen], differences[chosen].at(rater.code)
+            (n_before, n_after), (was, now) = counts.sum(axis=1), measure.rates(counts).value
+            changes.append(Change(rater, measure, n_before, n_after, was, now, difference))
     return sorted(changes, key=lambda change: change.difference is None)
 
 
 def team_shift(period: Period, team: Team) -> TeamShift | None:
-    """Most raters moved the same way, which no comparison between them can show."""
+    """Most raters at work moved the same way, which no comparison between them can show."""
     before, after = count_answers(period.earlier), count_answers(period.later)
     compared = np.minimum(before.sum(axis=(1, 2)), after.sum(axis=(1, 2))) >= MIN_RATINGS
-    if compared.sum() < 2:
+    if compared.sum() < 2 or after[compared].sum() < MOST_OF_THE_TEAM * after.sum():
         return None
     before, after = before[compared], after[compared]
     as_one_row = (1, -1, before.shape[2])
+    # Ratings of one item may be worth no more than a single rating.
+    z = _SURE * sqrt(len(period.later) / np.count_nonzero(np.bincount(period.later.item)))
     for measure in team.measures:
         together = stratified_difference(
-            before.reshape(as_one_row), after.reshape(as_one_row), measure
+            before.reshape(as_one_row), after.reshape(as_one_row), measure, z
         ).at(0)
         if together and together.low * together.high > 0:
             each = stratified_difference(before, after, measure).value
             moved = int((each * np.sign(together.value) >= TEAM_SHIFT).sum())
             if moved >= MOST_OF_THE_TEAM * len(each):
-                return TeamShift(measure, together, moved, len(each))
+                return TeamShift(measure, together.value, moved, len(each))
     return None
 
 

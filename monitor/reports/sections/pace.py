@@ -1,7 +1,7 @@
 """How fast each rater works."""
 
 from dataclasses import dataclass
-from math import nan
+from math import isnan, nan
 
 import numpy as np
 
@@ -43,8 +43,11 @@ def rater_paces(period: Period, raters: list[Rater]) -> list[Pace]:
     ]
 
 
-def pace_over_time(timeline: Timeline, raters: list[Rater]) -> Chart | None:
-    """The median and the quartiles of the time per rating, in stretches of each rater's work."""
+def pace_over_time(timeline: Timeline, raters: list[Rater], peers: list[Rater]) -> Chart | None:
+    """The median and the quartiles of the time per rating, in stretches of each rater's work.
+
+    The median of the peers' own medians is a level line.
+    """
     rows_of, series = rows_by_rater(timeline.ratings), []
     for rater in raters:
         taken = _seconds_taken(timeline.ratings[rows_of[rater.code]])
@@ -56,10 +59,15 @@ def pace_over_time(timeline: Timeline, raters: list[Rater]) -> Chart | None:
             series.append(Series(rater.name, rater.colour, ends, Estimates(*quartiles.T)))
     if not series:
         return None
-    powers = np.log10(np.concatenate([each.estimates.value for each in series]).clip(0.11, 9e3))
+    theirs = (_seconds_taken(timeline.ratings[rows_of[peer.code]]) for peer in peers)
+    usual = _median(np.array([_median(taken) for taken in theirs]))
+    drawn = np.concatenate([[usual], *(each.estimates.value for each in series)])
+    powers = np.log10(drawn[~np.isnan(drawn)].clip(0.11, 9e3))
     bottom, top = 10 ** np.floor(powers.min() - 0.01), 10 ** np.ceil(powers.max() + 0.01)
     height = Height(float(bottom), float(top), seconds, logarithmic=True)
-    return Chart("Time per rating", timeline, height, series)
+    return Chart(
+        "Time per rating", timeline, height, series, reference=None if isnan(usual) else usual
+    )
 
 
 def _pace(rater: Rater, own: Ratings, earlier: Ratings) -> Pace:

@@ -1,7 +1,6 @@
 """The answers in which a rater stands against most of their colleagues."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from urllib.parse import unquote
 
 import numpy as np
@@ -9,6 +8,7 @@ import numpy as np
 from monitor.ratings import Ints, Ratings
 from monitor.reports.media import Item, describe_items
 from monitor.reports.sections.disputes import Votes, sides
+from monitor.stats.rates import later_in_group
 
 MAX_REVISITS = 12
 
@@ -29,51 +29,42 @@ class Revisit:
         return self.item.name, address, self.task_type, self.own_answer, self.their_answer
 
 
-@dataclass(frozen=True)
-class Panel:
-    """Everyone's answers on one question. It never looks at gold, so it cannot give that away."""
+def find_revisits(ratings: Ratings, media_url: str | None) -> list[list[Revisit]]:
+    """By rater code: their most outnumbered answers. Gold plays no part, so none is given away.
 
-    ratings: Ratings
-    media_url: str | None
+    Of equals come first the answers that the rater is most often outvoted on, and then the latest.
+    """
+    codebook, side = ratings.codebook, sides(ratings)
+    theirs, agreeing, colleagues = _opposition(ratings.item, side)
+    margin = 2 * agreeing - colleagues
+    rows = np.flatnonzero((theirs != side) & (margin > 0))
+    habit = ratings.rater[rows].astype(np.int64) * len(codebook.scale.labels) + side[rows]
+    rows = rows[np.lexsort((np.bincount(habit)[habit], margin[rows]))]
+    rows = rows[later_in_group(ratings.rater[rows]) < MAX_REVISITS][::-1]
 
-    def revisits(self, rows: Ints) -> list[Revisit]:
-        """Among one rater's rows: the most outnumbered answers, and of equals the latest."""
-        own, codebook = self.ratings[rows], self.ratings.codebook
-        votes = self._votes
-        item = np.searchsorted(votes.items, own.item)
-        cell, colleagues = self._leading_cells[item], self._sizes[item] - 1
-        # A pair who differ are tied, and the later cell leads: its owner needs the earlier one.
-        in_a_pair = (colleagues == 1) & (votes.answer[cell] == sides(own))
-        cell = np.where(in_a_pair, votes.first_cell[item], cell)
-        agreeing = votes.count[cell]
-        outvoted = np.flatnonzero((votes.answer[cell] != sides(own)) & (2 * agreeing > colleagues))
-        margin = (2 * agreeing - colleagues)[outvoted]
-        chosen = outvoted[np.argsort(margin, kind="stable")[::-1][:MAX_REVISITS]]
-        items = describe_items(codebook.items, own.item[chosen], self.media_url)
-        answers = codebook.scale.labels if own.present is None else ("not present", "present")
-        return [
+    answers = codebook.scale.labels if ratings.present is None else ("not present", "present")
+    items = describe_items(codebook.items, ratings.item[rows], media_url)
+    revisits: list[list[Revisit]] = [[] for _ in codebook.raters]
+    for row, item in zip(rows, items, strict=True):
+        revisits[ratings.rater[row]].append(
             Revisit(
-                item=described,
-                task_type=codebook.task_types[own.task_type[at]],
-                own_answer=codebook.scale.labels[own.label[at]],
-                their_answer=answers[votes.answer[cell[at]]],
-                agreeing=int(agreeing[at]),
-                colleagues=int(colleagues[at]),
+                item=item,
+                task_type=codebook.task_types[ratings.task_type[row]],
+                own_answer=codebook.scale.labels[ratings.label[row]],
+                their_answer=answers[theirs[row]],
+                agreeing=int(agreeing[row]),
+                colleagues=int(colleagues[row]),
             )
-            for at, described in zip(chosen, items, strict=True)
-        ]
+        )
+    return revisits
 
-    @cached_property
-    def _votes(self) -> Votes:
-        return Votes.of(self.ratings.item, sides(self.ratings))
 
-    @cached_property
-    def _sizes(self) -> Ints:
-        return self._votes.total(self._votes.count)
-
-    @cached_property
-    def _leading_cells(self) -> Ints:
-        """Per item, the cell of its commonest answer."""
-        cells = len(self._votes.count)
-        ranked = self._votes.count * cells + np.arange(cells)
-        return np.maximum.reduceat(ranked, self._votes.first_cell) % cells
+def _opposition(item: Ints, side: Ints) -> tuple[Ints, Ints, Ints]:
+    """For each rating: its item's commonest answer, how many gave it, and how many others rated."""
+    votes = Votes.of(item, side)
+    cells, at = len(votes.count), np.searchsorted(votes.items, item)
+    leading = np.maximum.reduceat(votes.count * cells + np.arange(cells), votes.first_cell) % cells
+    cell, colleagues = leading[at], votes.total(votes.count)[at] - 1
+    # A pair who differ are tied, and the later cell leads: its owner needs the earlier one.
+    cell = np.where((colleagues == 1) & (votes.answer[cell] == side), votes.first_cell[at], cell)
+    return votes.answer[cell], votes.count[cell], colleagues

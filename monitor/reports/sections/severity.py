@@ -38,5 +38,12 @@ def rater_styles(model: "RaterModel | None", ratings: Ratings, team: Team) -> St
         for rater in team.listed
         if (found := fitted.get(rater.name)) and (found.severity or found.consistency)
     ]
+    if team.raters != team.featured:
+        styles.sort(key=_concern)
     reason = "" if styles else obstacle(ratings) or "no two raters did the same kind of task"
     return Styles(answer, styles, reason)
+
+
+def _concern(style: Style) -> tuple[bool, float]:
+    """Those who need attention, and then those who are most surely inconsistent."""
+    return style.rater.verdict != "breach", style.consistency.high if style.consistency else 1

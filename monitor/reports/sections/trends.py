@@ -61,9 +61,11 @@ class Trends:
         shown = team.featured[: max(MIN_CHARTS, len(team.flagged))]
         return [self.telling(rater) for rater in shown]
 
-    def telling(self, rater: Rater) -> Chart:
-        """The chart on which the rater is furthest from their colleagues."""
-        furthest = self.team.furthest(rater)[:1]
+    def telling(self, rater: Rater, task_types: Sequence[int] = ()) -> Chart:
+        """The chart of just those task types, or else where the rater is furthest from the rest."""
+        ranked = self.team.furthest(rater)
+        exact = [each for each in ranked if set(each.scope.task_types) == set(task_types)]
+        furthest = (exact or ranked)[:1]
         if self.team.is_small:
             return self._charts(self.team.raters, furthest)[0]
         rows = np.flatnonzero(self.timeline.ratings.rater == rater.code)
