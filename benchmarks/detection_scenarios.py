@@ -60,7 +60,7 @@ CORE_HEALTHY = {
 MORE_HEALTHY = {
     "two_raters": Scenario(raters=2),
     "panel_300": Scenario(raters=300, items=30_000, raters_per_item=3),
-    "no_agreement": Scenario(item_variance=0.02),
+    "no_agreement": Scenario(item_variance=0.02, serial=0.3),
     "easy_task": Scenario(item_variance=0.98, order="queue"),
     "rare_label": Scenario(task_types=(TaskType("all", 1, 0.02),), offset=0.004),
     "ten_labels": TEN_LABELS,
@@ -79,6 +79,10 @@ MORE_HEALTHY = {
         timing=Timing(practice=0.5),
         per_day=300,
     ),
+    "fast_raters": Scenario(timing=Timing(seconds=4, idle=0.05), speeds=(1, 1.5)),
+    "minute_times": Scenario(timing=Timing(logged=False, resolution=60), per_day=300),
+    "near_floors": Scenario(anchors=400, gold=400, serial=0.3),
+    "gold_batches": replace(BATCHES, item_variance=0.7, gold=400),
     "paged_times": replace(CHECKED, timing=Timing(logged=False, clip_seconds=None, page=5)),
 }
 
@@ -118,6 +122,8 @@ MORE_FAULTY = {
     "gap_two_raters": faulty(Scenario(raters=2), Shift(by=0.25, task_types=UNLIKELY)),
     "gap_ten_labels": faulty(TEN_LABELS, Shift(by=0.25)),
     "gap_five_point": faulty(Scenario(scale=FIVE_POINT), Shift(by=0.25, task_types=UNLIKELY)),
+    "drift": faulty(PLAIN, Shift(by=0.2, start=1000), kind="drift"),
+    "noise": faulty(QUEUE, Guessing(start=800), kind="noise"),
     "rushing": faulty(TIMED, Rushing(start=800), kind="rushing"),
     "rushing_most": faulty(TIMED, *(Rushing(rater=each) for each in range(4)), kind="rushing"),
     "rushing_times_only": faulty(
@@ -127,8 +133,8 @@ MORE_FAULTY = {
     ),
     "streak": faulty(PLAIN, Streaks(start=800), kind="streak"),
     "copying": faulty(QUEUE, Copying(source=1), kind="copying"),
-    "anchor_guesser": faulty(CHECKED, Guessing(), kind="agreement"),
-    "gold_guesser": faulty(replace(CHECKED, gold=400), Guessing(), kind="gold"),
+    "anchor_guesser": faulty(replace(CHECKED, anchors=400), Guessing(), kind="agreement"),
+    "gold_guesser": faulty(replace(CHECKED, gold=800), Guessing(), kind="gold"),
     "team_shift": faulty(RECHECKED, Shift(rater=None, by=0.2, start=1000), kind="team_shift"),
 }
 

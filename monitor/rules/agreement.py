@@ -29,7 +29,7 @@ class Agreement:
         kappas, watch, blame = self._parts = self._parts or self._start()
         if seen := kappas.fold(chunk):
             turns = watch.fold(chunk, self._observe(chunk, seen, kappas.blind_distance))
-            yield from blame.fold(chunk, seen, [_pair_turn(chunk, seen, each) for each in turns])
+            yield from blame.fold(chunk, seen, [_pair_turn(seen, each) for each in turns])
 
     def cleared(self) -> None:
         return None
@@ -61,9 +61,9 @@ class Agreement:
         )
 
 
-def _pair_turn(chunk: Chunk, seen: Comparisons, turn: Turn) -> PairTurn:
+def _pair_turn(seen: Comparisons, turn: Turn) -> PairTurn:
     stream = np.searchsorted(seen.streams.keys, turn.subject)
     first, last = seen.streams.firsts[stream], seen.streams.lasts[stream]
-    entry = first + np.searchsorted(chunk.number[seen.position[first : last + 1]], turn.at.rating)
+    entry = first + np.searchsorted(seen.position[first : last + 1], turn.position)
     observed = turn.tallies[0] / turn.count
     return PairTurn(int(entry), turn.is_breach, turn.count, observed, turn.onset, turn.examples)

@@ -86,7 +86,7 @@ class Blame:
             cause = [_TEAM, _TEAM]
             summary += f" The rest of the team is low too, at {coefficient(rest)}."
             next_step = f"Review the guidelines with the whole team, using the disputed {items}s."
-        elif with_others[worse] < min(self._floor, with_others[1 - worse] - _CLEARLY_WORSE):
+        elif with_others[worse] < min(rest, with_others[1 - worse]) - _CLEARLY_WORSE:
             cause, flagged = [pair[worse]] * 2, [pair[worse]]
             name = names[pair[worse]]
             summary += (

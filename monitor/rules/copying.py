@@ -97,7 +97,7 @@ class Copying:
             notable=third > differs,
         )
         turns = self._watch.fold(chunk, seen)
-        for turn in sorted(turns, key=lambda each: (each.at.rating, each.subject)):
+        for turn in sorted(turns, key=lambda each: (each.position, each.subject)):
             raters = tuple(sorted(PAIRS.raters(turn.subject), key=self._names.__getitem__))
             both = listed([self._names[rater] for rater in raters])
             named = {each for key in np.flatnonzero(self._is_open) for each in PAIRS.raters(key)}
@@ -155,7 +155,8 @@ def _closest_other(differs: Floats) -> Floats:
         return np.ones(len(differs))
     rank = (len(differs) - 2) // _CLOSEST
     closest, following = np.partition(differs, [rank, rank + 1])[rank : rank + 2]
-    return np.where(differs <= closest, following, closest)
+    other: Floats = np.where(differs <= closest, following, closest)
+    return other
 
 
 def _breach(both: str, raters: tuple[int, ...], turn: Turn) -> Breach:

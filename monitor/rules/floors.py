@@ -19,7 +19,8 @@ def floor_evidence(
     def evidence(null: Floats | float, step: Floats | float) -> Floats:
         mean = np.clip(null, 0.02, 0.95)
         bet = (np.clip(mean + step, 0.005, 0.99) - mean) / (mean * (1 - mean))
-        return np.log(np.maximum(1 + bet * (miss - mean), 0.005))
+        ratio: Floats = np.maximum(1 + bet * (miss - mean), 0.005)
+        return np.log(ratio)
 
     shortfall = np.maximum(_FIRST_SHORTFALL / np.sqrt(1 + n / _NARROWING_ITEMS), _LAST_SHORTFALL)
     return (

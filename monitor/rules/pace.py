@@ -115,12 +115,10 @@ class Limits:
             if is_due:
                 self._look(with_panel=clip is None)
             own = self._own.take(cells[piece])
-            np.maximum(
-                limit[piece], own if clip is None else np.fmin(own, clip[piece]), limit[piece]
-            )
+            limit[piece] = np.fmax(limit[piece], own if clip is None else np.fmin(own, clip[piece]))
             self._learn(cells[piece], seconds[piece], limit[piece])
             if clip is None:
-                np.maximum(limit[piece], self._panel.take(task_type[piece]), limit[piece])
+                limit[piece] = np.maximum(limit[piece], self._panel.take(task_type[piece]))
         return limit, limit == by_clip
 
     def _learn(self, cell: Ints, seconds: Floats, limit: Floats) -> None:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from typing import SupportsInt
 
 import numpy as np
 
@@ -24,14 +25,15 @@ class Band:
         return raters * self.width
 
     def key(self, a: Ints, b: Ints) -> Ints:
-        return np.maximum(a, b) * self.width + np.abs(a - b) - 1
+        key: Ints = np.maximum(a, b) * self.width + np.abs(a - b) - 1
+        return key
 
-    def raters(self, key: int) -> tuple[int, int]:
+    def raters(self, key: SupportsInt) -> tuple[int, int]:
         later, apart = divmod(int(key), self.width)
         return later - apart - 1, later
 
-    def rivals(self, crowd: Ints) -> Floats:
-        return crowd * np.minimum((crowd - 1) / 2, self.width)
+    def rivals(self, crowd: Ints) -> Ints:
+        return crowd * np.minimum(crowd - 1, 2 * self.width) // 2
 
 
 NEIGHBOURS = Band(20)
@@ -46,7 +48,7 @@ def label_places(scale: Scale) -> Ints:
     if is_weighted(scale):
         return np.arange(len(scale.labels))[:, None]
     classes = np.arange(len(scale.labels)) if scale.present is None else np.array(scale.present)
-    return (classes[:, None] == np.unique(classes)).astype(np.int64)
+    return np.equal.outer(classes, np.unique(classes)).astype(np.int64)
 
 
 def is_weighted(scale: Scale) -> bool:
@@ -90,7 +92,7 @@ class PairKappas:
         both = np.where(log.rater[rows] < log.rater[other], [rows, other], [other, rows])
         entering = log.label[both[:, streams.order]].T
         if self._window:
-            codes, n = self._window.slide(streams, entering @ [self._labels, 1])
+            codes, n = self._window.slide(streams, entering[:, 0] * self._labels + entering[:, 1])
             leaving = np.where(codes < 0, -1, np.divmod(codes, self._labels)).T
         else:
             n, leaving = streams.count(self._n), np.full_like(entering, -1)

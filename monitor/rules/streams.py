@@ -35,13 +35,13 @@ class Streams:
         firsts = run_starts(ordered)
         return cls(order, ordered[firsts], np.diff(firsts, append=len(order)))
 
-    @classmethod
-    def of_raters(cls, chunk: Chunk) -> Self:
-        def sort() -> Self:
+    @staticmethod
+    def of_raters(chunk: Chunk) -> "Streams":
+        def sort() -> Streams:
             counts = np.bincount(chunk.ratings.rater)
-            return cls(chunk.by_rater, np.flatnonzero(counts), counts[counts > 0])
+            return Streams(chunk.by_rater, np.flatnonzero(counts), counts[counts > 0])
 
-        return chunk.shared(cls, sort)
+        return chunk.shared("streams", sort)
 
     @cached_property
     def firsts(self) -> Ints:

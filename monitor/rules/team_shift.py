@@ -24,13 +24,12 @@ _BET, _RECOVERY_BET = {"anchors": 0.6, "gold": 0.8}, 0.35
 _HEALTHY = {"anchors": 0.5, "gold": 1.5}
 _STILL_SHIFTED = 0.03  # beyond the tolerance
 _THIRDS, _NO_THIRD = 3, -1
-_BROAD = 2.5  # the z that the other two thirds must reach
+_REAL, _BROAD = 3.0, 2.5  # the z of the move since the start: the team's, and that of two thirds
 
 
 @dataclass(frozen=True)
 class _Move:
     turn: Turn
-    position: int
     changes: Changes
     direction: int
 
@@ -55,7 +54,7 @@ class TeamShift:
             for direction in (1, -1)
             for move in self._follow(chunk, changes, direction)
         ]
-        for move in sorted(moves, key=lambda each: each.position):
+        for move in sorted(moves, key=lambda each: each.turn.position):
             self._open += 1 if move.turn.is_breach else -1
             if move.turn.is_breach:
                 yield self._breach(move)
@@ -70,17 +69,16 @@ class TeamShift:
         while len(changes.position):
             seen = self._observe(chunk, changes, direction, test)
             for turn in self._watch.fold(chunk, seen):
-                position = int(np.searchsorted(chunk.number, turn.at.rating, "right")) - 1
                 if turn.is_breach and not self._is_confirmed(turn, test):
                     break
-                yield _Move(turn, position, changes, direction)
+                yield _Move(turn, changes, direction)
                 if not turn.is_breach and self._left_out[test] != _NO_THIRD:
                     self._left_out[test] = _NO_THIRD
                     break
             else:
                 return
             self._restarts[test] += 1
-            changes = changes[changes.position > position]
+            changes = changes[changes.position > turn.position]
 
     def _observe(
         self, chunk: Chunk, changes: Changes, direction: int, test: tuple[int, int, int]
@@ -89,7 +87,7 @@ class TeamShift:
         third, weight = chunk.ratings.rater[changes.position] % _THIRDS, np.sqrt(changes.news)
         lately, overall = direction * changes.since_lately, direction * changes.since_first
         excess = lately.clip(-1, 1) - _HEALTHY[changes.source] * self._tolerance * changes.news
-        return_ = self._tolerance + _STILL_SHIFTED - overall.clip(-1, 1)
+        shortfall = self._tolerance + _STILL_SHIFTED - overall.clip(-1, 1)
         tests = self._restarts.size
         subject = self._restarts[test] * tests + np.ravel_multi_index(test, self._restarts.shape)
         sums = np.rint(np.array([weight, weight * overall, (weight * overall) ** 2]) * 4096) / 4096
@@ -98,7 +96,7 @@ class TeamShift:
             np.full(len(third), subject),
             np.log1p(_BET[changes.source] * weight * excess.clip(-1.1)),
             rivals=tests,
-            recovery=np.log1p(_RECOVERY_BET * weight * return_),
+            recovery=np.log1p(_RECOVERY_BET * weight * shortfall),
             tallies=[each * (third == number) for number in range(_THIRDS) for each in sums],
             notable=overall > 0.25,
         )
@@ -106,9 +104,9 @@ class TeamShift:
     def _is_confirmed(self, turn: Turn, test: tuple[int, int, int]) -> bool:
         """Whether the team has moved from where it began. If only a third has, it is left out."""
         by_third = np.reshape(turn.tallies, (_THIRDS, 3))
-        weight, moved, _ = by_third.sum(axis=0)
-        if moved <= self._tolerance * weight:
-            return False
+        weight, moved, squares = by_third.sum(axis=0)
+        if moved <= max(self._tolerance * weight, _REAL * np.sqrt(squares)):
+            return False  # such as a return from an earlier shift
         if self._left_out[test] != _NO_THIRD:
             return True
         leader = by_third[:, 1].argmax()

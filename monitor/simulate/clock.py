@@ -35,8 +35,10 @@ def run_clock(scenario: Scenario, plan: Plan, random: Generator) -> Clock:
         duration = fault.change_durations(duration, plan, random)
     page = np.cumsum(plan.turn % timing.page == 0) - 1
     page_end = np.cumsum(np.bincount(page)) - 1
+    time = _arrivals(scenario, plan, speed, duration + LOADING, random)[page_end[page]]
+    tick = np.timedelta64(round(timing.resolution * 1e6), "us")
     return Clock(
-        _arrivals(scenario, plan, speed, duration + LOADING, random)[page_end[page]],
+        time - (time - np.datetime64(0, "us")) % tick,
         np.bincount(page, duration)[page].round(3) if timing.logged else None,
         (timing.clip_seconds * length).round(3) if timing.clip_seconds else None,
     )
@@ -66,4 +68,4 @@ def _arrivals(
     is_first = (plan.turn == 0) | (day != np.roll(day, 1))
     seconds = begins + worked - np.maximum.accumulate(np.where(is_first, worked - spent, 0))
     milliseconds = (seconds + scenario.start.timestamp()) * 1000
-    return milliseconds.astype("datetime64[ms]").astype("datetime64[us]")
+    return np.asarray(milliseconds.astype("datetime64[ms]"), dtype="datetime64[us]")

@@ -107,7 +107,7 @@ def _places(scenario: Scenario, items: SimulatedItems, given: Ints, random: Gene
     match scenario.order:
         case "own":
             lasts = np.array([each.lasts for each in scenario.task_types])
-            return random.random(len(given)) * lasts[items.task_type[given]]
+            return random.uniform(0, lasts[items.task_type[given]], len(given))
         case "queue":
             return given / scenario.items
         case "by_task_type":

@@ -58,7 +58,8 @@ def _thresholds(scenario: Scenario, plan: Plan, random: Generator) -> Floats:
     rate: Floats = _type_rates(scenario)[plan.task_type] + offset[plan.rater]
     for fault in scenario.faults:
         rate = fault.change_rates(rate, plan)
-    return np.interp(rate, RATES, PROBITS)
+    threshold: Floats = np.interp(rate, RATES, PROBITS)
+    return threshold
 
 
 def _type_rates(scenario: Scenario) -> Floats:

@@ -42,6 +42,7 @@ class Timing:
     idle: float = 0.01  # the share of answers that are left open for minutes
     clip_seconds: float | None = 12.0  # the median clip, or None where the log has no lengths
     logged: bool = True  # False leaves only the timestamps
+    resolution: float = 0.001  # of the timestamps, in seconds
     page: int = 1  # answers sent together, which share a timestamp and the page's duration
 
 
