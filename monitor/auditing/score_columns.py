@@ -1,6 +1,7 @@
 """Finding each model's numbers in a table of scores, however the table is laid out."""
 
 import re
+import unicodedata
 from collections.abc import Collection, Mapping, Sequence
 
 import numpy as np
@@ -63,7 +64,7 @@ def read_scores(table: Table, of_items: Collection[str], scale: Scale) -> dict[s
     owner = np.array([cell or "" for cell in table[model_column]], dtype=object)
     return {
         model if len(found) == 1 else f"{model} {name}": np.where(owner == model, numbers, np.nan)
-        for model in sorted(set(owner))
+        for model in sorted(set(owner) - {""})
         for name, numbers in found.items()
     }
 
@@ -76,13 +77,13 @@ def _numbers(name: str, cells: Sequence[str | None]) -> Floats | None:
     if len(odd) >= len(cells) - len(blank):
         return None
     if odd:
-        raise MonitorError(f"The score {odd[0]!r} in {name} is not a number. Leave it blank.")
+        raise MonitorError(f"The score {odd[0]!r} in {name} is not a number. Fix or clear it.")
     return numbers.clip(-1e300, 1e300)  # the logarithm of 0 is a score too
 
 
 def _number(text: str) -> float:
     """As a spreadsheet may save it: 0,73 or 73% or 1,234.5."""
-    text = text.replace("\N{MINUS SIGN}", "-")
+    text = unicodedata.normalize("NFKC", text).replace("\N{MINUS SIGN}", "-")
     is_grouped = text.rfind(".") > text.rfind(",")
     text = text.replace(",", "") if is_grouped else text.replace(".", "").replace(",", ".")
     try:
