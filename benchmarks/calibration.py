@@ -10,8 +10,8 @@ from dataclasses import replace
 import numpy as np
 
 from monitor import rules
-from monitor.calibration import note_effect
 from monitor.calibration.anchors import anchors_needed
+from monitor.calibration.effects import note_effect
 from monitor.calibration.gate import calibrate
 from monitor.config import load_settings
 from monitor.ratings import name_codes

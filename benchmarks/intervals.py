@@ -61,8 +61,10 @@ def coverage(task, sizes=ITEMS, runs=RUNS, seed=0):
 
 
 if __name__ == "__main__":
+    print("Coverage of the least and the best covered figure, by number of items")
     for task in TASKS:
-        for items, shares in coverage(task).items():
-            each = " ".join(f"{share:.0%}" for share in shares.values())
-            print(f"{task:28}{items:4} items: {each}")
-    print("In order:", ", ".join(shares))
+        ranges = (
+            f"{items}: {min(shares.values()):.0%} to {max(shares.values()):.0%}"
+            for items, shares in coverage(task).items()
+        )
+        print(f"{task:28}", "; ".join(ranges))

@@ -1,9 +1,11 @@
 """Writing a table as CSV that is safe to open in a spreadsheet, or as Parquet."""
 
 import tempfile
+from collections.abc import Callable
 from pathlib import Path
 
 import duckdb
+import numpy as np
 import pandas as pd
 
 from monitor.calibration.formulas import guarded
@@ -29,21 +31,22 @@ def write_table(frame: pd.DataFrame, path: Path) -> None:
         draft = Path(folder) / "draft"
         try:
             if path.suffix.lower() == ".csv":
-                database.from_df(_without_formulas(frame)).write_csv(str(draft))
+                database.from_df(_with_text(frame, guarded)).write_csv(str(draft))
             else:
-                database.from_df(frame).write_parquet(str(draft))
+                database.from_df(_with_text(frame, str)).write_parquet(str(draft))
         except duckdb.IOException as error:
             raise MonitorError(f"{path} could not be written.\n{error}") from None
         draft.replace(path)
 
 
-def _without_formulas(frame: pd.DataFrame) -> pd.DataFrame:
-    def guard(column: "pd.Series[str]") -> "pd.Series[str]":
+def _with_text(frame: pd.DataFrame, spell: Callable[[str], str]) -> pd.DataFrame:
+    """Each distinct text is spelt once, as plain strings: DuckDB is slow with many categories."""
+
+    def respelt(column: "pd.Series[str]") -> "pd.Series[str]":
         if column.dtype.kind != "O":
             return column
-        distinct = column.astype("category").cat
-        return distinct.rename_categories(
-            lambda cell: guarded(cell) if isinstance(cell, str) else cell
-        )
+        codes, distinct = pd.factorize(column)
+        cells = [spell(cell) if isinstance(cell, str) else cell for cell in distinct.tolist()]
+        return pd.Series(np.array([*cells, None], dtype=object)[codes], column.index, object)
 
-    return pd.DataFrame({guarded(str(name)): guard(column) for name, column in frame.items()})
+    return pd.DataFrame({spell(str(name)): respelt(column) for name, column in frame.items()})

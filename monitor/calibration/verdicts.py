@@ -54,7 +54,9 @@ def conclude(question: str | None, rater: str | None, reading: Reading, stretche
         so_far = f", and has {found.before.n:,} before and {found.after.n:,} after" if found else ""
         reason = f"{who} needs {MIN_RATINGS} comparable ratings on each side of the note{so_far}."
         return Effect(question, rater, "not enough evidence", reason)
-    change = _change(found, reading.goal, stretches)
+    least = -1 if reading.is_relative else 0
+    before, after = (_within(each.estimate, least, 1) for each in (found.before, found.after))
+    change = _within(_change(found, reading.goal, stretches), least - 1, 1 - least)
     verdict = _verdict(found, reading.goal, change, stretches)
     level = _against_colleagues if reading.is_relative else "{:.0%}".format
     summary = (
@@ -63,17 +65,17 @@ def conclude(question: str | None, rater: str | None, reading: Reading, stretche
         f"{change.value * 100:+z.0f} points ({change.low * 100:+z.0f} to "
         f"{change.high * 100:+z.0f}, allowing for regression to the mean)."
     )
-    before, after = found.before.estimate, found.after.estimate
     return Effect(question, rater, verdict, summary, reading.measure, before, after, change)
+
+
+def _within(found: Estimate, least: float, most: float) -> Estimate:
+    return Estimate(found.value, max(found.low, least), min(found.high, most))
 
 
 def _change(found: Comparison, goal: Goal, stretches: float) -> Estimate:
     """The interval is wider on the side that would deny a recovery."""
-    change, plain, wary = (
-        found.after.mean - found.before.mean,
-        found.reach(),
-        found.reach(stretches),
-    )
+    change = found.after.mean - found.before.mean
+    plain, wary = found.reach(), found.reach(stretches)
     recovery_is_up = goal != "zero" or found.before.mean < 0
     recovery_is_down = goal == "none" or not recovery_is_up
     below, above = (wary if side else plain for side in (recovery_is_up, recovery_is_down))

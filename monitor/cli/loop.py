@@ -70,7 +70,10 @@ def calibrate(
     min_kappa: Annotated[str | None, _option("0.2", "The least kappa; 0 is off.")] = None,
     as_json: AsJson = False,
 ) -> None:
-    """Pass or hold each rater, or ask for more anchors. Exits 1 unless all of them pass."""
+    """Pass or hold each rater, or ask for more anchors. Exits 1 unless all of them pass.
+
+    With no SOURCE it reads the stored campaign, as of the last `monitor run`.
+    """
     from monitor.calibration.roster import judge_roster
     from monitor.cli.roster_tables import show_roster
     from monitor.cli.terminal import print_json

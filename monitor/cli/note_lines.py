@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from zoneinfo import ZoneInfo
 
-from monitor.calibration import Effect
+from monitor.calibration.verdicts import Effect
 from monitor.campaign import Overview
 from monitor.cli.terminal import heading, indented, print_json, say
 from monitor.store.notes import Note

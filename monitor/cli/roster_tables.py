@@ -9,7 +9,7 @@ from monitor.cli.terminal import heading, indented, say, table
 from monitor.stats.intervals import Estimate
 from monitor.wording import counted, listed, percent
 
-MAX_RATERS = 20
+MAX_RATERS = 30
 MAX_REASONS = 8
 OF_EACH_VERDICT = {"hold": 12, "needs more": 5, "pass": 3}  # shown of a larger crowd
 

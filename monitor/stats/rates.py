@@ -66,15 +66,15 @@ def rolling_rates(
     if task_types is not None:
         in_scope &= np.isin(ratings.task_type, task_types)
     rows = np.flatnonzero(in_scope)
-    rater = ratings.rater[rows]
+    rows = rows[_in_order_of(ratings.rater[rows])]
+    firsts = np.flatnonzero(np.diff(ratings.rater[rows], prepend=-1))
     series = {}
-    for code, own in enumerate(np.split(rows[_in_order_of(rater)], np.bincount(rater).cumsum())):
-        if len(own):
-            rated = np.unique(np.linspace(len(own), 1, points).round().astype(np.int64))
-            n = np.minimum(rated, min(window, len(own)))
-            hits = np.concatenate([[0], ratings.present[own].cumsum()])
-            rate = wilson(hits[rated] - hits[rated - n], n)
-            series[code] = RollingRate(own[rated - 1], rated, n, rate)
+    for own in np.split(rows, firsts)[1:]:
+        rated = np.unique(np.linspace(len(own), 1, points).round().astype(np.int64))
+        n = np.minimum(rated, min(window, len(own)))
+        hits = np.concatenate([[0], ratings.present[own].cumsum()])
+        rate = wilson(hits[rated] - hits[rated - n], n)
+        series[int(ratings.rater[own[0]])] = RollingRate(own[rated - 1], rated, n, rate)
     return series
 
 

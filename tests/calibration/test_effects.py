@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from benchmarks.calibration import note_after_alert, note_after_bad_luck
-from monitor.calibration import note_effect
+from monitor.calibration.effects import note_effect
 from monitor.simulate import Copying, Guessing, Rushing, Scenario, Shift, Timing, classes, simulate
 from monitor.store.notes import Note
 
