@@ -28,13 +28,14 @@ sources: []
 rater:                    # a column, or @file or @folder to take the name from the path
 item:                     # the column or columns that identify what was rated: [clip, emotion]
 label:
-time:
+time:                     # @none stops this or any optional column from being inferred
 task_type:
 duration:                 # how long the rater took
 clip_length:
 gold:                     # the column with the right answer, where one is known
 gold_rater:               # or the pseudo-rater whose answers are the right ones
 question:                 # monitor only this one of an export's questions
+question_column:          # in a log with several questions, the column that names each row's
 wide:                     # for a sheet with a column per rater, a glob for those columns: rater_*
 date_order:               # day-first or month-first, for dates such as 03/04/2026
 duration_unit:            # s or ms, where the column's name does not say

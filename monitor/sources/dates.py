@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 from monitor.errors import MonitorError
-from monitor.sources.table import Database, Table
+from monitor.sources.table import SAMPLE_ROWS, Database, Table
 from monitor.sources.values import as_text
 
 DAY_AND_MONTH = r"^\s*(\d\d?)([-/.])(\d\d?)[-/.]\d\d"
@@ -14,8 +15,9 @@ def date_order(
     database: Database, tables: Sequence[Table], column: str, earlier: str | None
 ) -> str | None:
     """Going by every such date that the tables hold, and else by the order of `earlier` ones."""
-    table = tables[0]
-    dates = (value for each in tables for value in each.values(column))
+    table, share = tables[0], max(5, SAMPLE_ROWS // len(tables))
+    heads = (replace(each, sample=each.sample[:share]) for each in tables)
+    dates = (value for head in heads for value in head.values(column))
     example = next((date for date in dates if re.match(DAY_AND_MONTH, date)), None)
     if example is None:
         return earlier

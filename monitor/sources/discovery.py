@@ -45,7 +45,8 @@ def find_files(source: Path, settings: Settings) -> list[Path]:
     if source.is_dir():
         return sorted(within(source))
     if not re.search(r"[*?[]", str(source)):
-        raise MonitorError(f"{source} does not exist.")
+        problem = "is not a file or a folder" if source.exists() else "does not exist"
+        raise MonitorError(f"{source} {problem}.")
     base = next(parent for parent in source.parents if parent.is_dir())
     found: set[Path] = set()
     for match in glob.iglob(str(source.relative_to(base)), root_dir=base, recursive=True):  # noqa: PTH207

@@ -28,13 +28,30 @@ _MAY_BE_NO_LOG = (".txt", ".log", ".json")
 
 
 def stage_files(receipts: Receipts, settings: Settings, visits: Sequence[Visit]) -> None:
-    known = [visit.before for visit in visits]
+    known = [visit.before for visit in visits if visit.before.layout or visit.before.platform]
     precedents = {frozenset(mark.columns): mark.layout for mark in known if mark.layout}
     with tempfile.TemporaryDirectory(prefix="monitor-") as scratch:
-        reception = Reception(
-            receipts, settings, Opener(receipts.database, settings, Path(scratch))
-        )
-        _Stager(receipts, settings, reception, precedents).stage(reception.receive(visits))
+        opener = Opener(receipts.database, settings, Path(scratch))
+        reception = Reception(receipts, settings, opener)
+        arrivals = reception.receive(visits)
+        strays = {each.visit.name: each.visit for each in arrivals if _is_no_log(each, settings)}
+        if known or len(strays) < len(arrivals):
+            arrivals = [each for each in arrivals if each.visit.name not in strays]
+            for name, visit in strays.items():
+                note = f"Left out, as it is not like a log: {visit.content.path.name}."
+                receipts.note(name, replace(visit.now, offset=0).to_position(), inferred=(note,))
+        _Stager(receipts, settings, reception, precedents).stage(arrivals)
+
+
+def _is_no_log(arrival: Arrival, settings: Settings) -> bool:
+    path = arrival.visit.content.path
+    return (
+        path.suffix.lower() in _MAY_BE_NO_LOG
+        and not (arrival.sheet or arrival.visit.before.layout or settings.wide)
+        and familiarity(arrival.table.names, settings) < 2
+        and settings.rater not in PATH_RATERS
+        and all(path.name != each.name for each in settings.sources if isinstance(each, Path))
+    )
 
 
 @dataclass(frozen=True)
@@ -48,24 +65,10 @@ class _Stager:
     def stage(self, arrivals: Sequence[Arrival]) -> None:
         batches: dict[object, list[Arrival]] = defaultdict(list)
         for each in arrivals:
-            if self._is_no_log(each):
-                note = f"Left out, as it has no column of a log: {each.visit.content.path.name}."
-                mark = replace(each.visit.now, offset=0)
-                self.receipts.note(each.visit.name, mark.to_position(), inferred=(note,))
-            else:
-                how = each.sheet.format if each.sheet else each.visit.before.layout
-                batches[each.table.columns, each.table.scan, str(how)].append(each)
+            how = each.sheet.format if each.sheet else each.visit.before.layout
+            batches[each.table.columns, each.table.scan, str(how)].append(each)
         for batch in batches.values():
             self._stage_or_divide(batch)
-
-    def _is_no_log(self, arrival: Arrival) -> bool:
-        path, settings = arrival.visit.content.path, self.settings
-        return (
-            path.suffix.lower() in _MAY_BE_NO_LOG
-            and not (arrival.sheet or arrival.visit.before.layout or settings.wide)
-            and not familiarity(arrival.table.names, settings)
-            and all(path.name != each.name for each in settings.sources if isinstance(each, Path))
-        )
 
     def _stage_or_divide(self, batch: Sequence[Arrival]) -> None:
         """Halve a batch that fails, until the file at fault stands alone."""
@@ -113,9 +116,7 @@ class _Stager:
             layout = insert(database, settings, tables, layout, source=source, paths=paths)
         except duckdb.Error:
             raise Irregular from None
-        # The store orders untimed rows by line, and names the lines of labels that it sets aside.
-        every_row = not layout.time or bool(settings.absent or settings.scale)
-        account_for_lines(database, batch, source=source, number_every_row=every_row)
+        account_for_lines(database, batch, settings, source=source, is_timed=bool(layout.time))
         return layout
 
 

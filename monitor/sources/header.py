@@ -6,6 +6,7 @@ from monitor.config.columns import Columns
 from monitor.sources.names import familiarity
 
 SEARCHED_ROWS = 30
+_PLAINLY_NAMES = 3
 
 
 def find_header(rows: Sequence[Sequence[str]], settings: Columns | None) -> int:
@@ -16,6 +17,8 @@ def find_header(rows: Sequence[Sequence[str]], settings: Columns | None) -> int:
     usual = sorted(filter(None, filled)) or [0]
     enough = usual[len(usual) // 2] / 2
     first = next((index for index, count in enumerate(filled) if count > enough), 0)
+    if familiarity(rows[first], settings) >= _PLAINLY_NAMES:
+        return first
     scores = [familiarity(row, settings) for row in rows]
     best = scores.index(max(scores))
     return best if scores[best] >= max(2, 2 * scores[first]) else first

@@ -1,29 +1,21 @@
 """A table's names and first rows -> its layout."""
 
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from statistics import median
 from typing import Any
 
 from monitor.config import Settings
 from monitor.errors import MonitorError
 from monitor.sources.choices import refuse_spans
+from monitor.sources.details import with_details
 from monitor.sources.formats import Format, recognise_format
-from monitor.sources.layout import PATH_RATERS, Answer, Layout, Measure
-from monitor.sources.names import named_as, unit_in, word_of
+from monitor.sources.layout import NO_COLUMN, PATH_RATERS, Answer, Layout
 from monitor.sources.roles import Roles
-from monitor.sources.table import Table
+from monitor.sources.table import Table, name_key
 from monitor.wording import listed
-
-# A typical length above this, with no unit named, is in milliseconds.
-LONGEST_TYPICAL_SECONDS = 500
 
 _PLAIN = Format(name="")
 _FLAG_WORDS = {"true", "false", "0", "1", "yes", "no"}
-_NUMBER = re.compile(r"\d+(\.\d+)?")
-_CLOCK = re.compile(r"\d\d?:\d\d[\d:.]*( ?[ap]m)?", re.IGNORECASE)
-_GROUPED_BY_POINTS = re.compile(r"\d{1,3}(\.\d{3})*(,\d+)?")
 
 
 def infer_layout(
@@ -47,15 +39,28 @@ def infer_layout(
         layout = _recalled(roles, remembered)
     else:
         layout = _long(roles)
-    layout = _with_details(roles, layout, remembered or {})
-    if layout.rater and not remembered:
-        measures = [each.column for each in (layout.duration, layout.clip_length) if each]
-        used = [*layout.time, *measures, *(answer.column for answer in layout.answers)]
-        key = [*layout.item, *filter(None, [layout.question])]
-        roles.refuse_partial_key(layout.rater, key, used)
+    layout = with_details(roles, layout, remembered or {})
+    if not (remembered or settings.item or roles.format.name):
+        layout = _with_whole_key(roles, layout)
     for answer in layout.answers[:10]:
         refuse_spans(table.values(answer.column), table.name)
     return layout
+
+
+def _with_whole_key(roles: Roles, layout: Layout) -> Layout:
+    """Stop where a guessed key would let answers to different prompts supersede one another."""
+    measures = [each.column for each in (layout.duration, layout.clip_length) if each]
+    used = [*layout.time, *measures, *(answer.column for answer in layout.answers)]
+    key = [*layout.item, *filter(None, [layout.question])]
+    part = layout.rater and roles.missing_key_part(layout.rater, key, used)
+    if not part:
+        return layout
+    item = ",".join(layout.item)
+    finding = f"raters answer the same {item} for more than one {part}."
+    remedy = f"If those are different items, give --item {item},{part}"
+    if name_key(item) == "item":
+        return replace(layout, notes=(*layout.notes, f"Note that {finding} {remedy}."))
+    raise MonitorError(f"In {roles.table.name}, {finding}\n{remedy}; if repeats, --item {item}.")
 
 
 def _long(roles: Roles) -> Layout:
@@ -118,6 +123,8 @@ def remembered_columns(remembered: Mapping[str, Any] | None) -> list[str]:
 
 
 def _gold(roles: Roles, labels: Sequence[str], question: str | None) -> str | None:
+    if roles.settings.gold == NO_COLUMN:
+        return None
     if named := roles.settings.gold:
         return named if "*" in named else roles.table[named].name
     if roles.format.gold or len(labels) > 1 or (question and roles.format.name):
@@ -130,89 +137,3 @@ def _gold(roles: Roles, labels: Sequence[str], question: str | None) -> str | No
         {v.lower() for v in roles.table.values(name) if v} for name in (found, labels[0])
     )
     return None if golds and golds <= _FLAG_WORDS and given and not golds & given else found
-
-
-def _with_details(roles: Roles, layout: Layout, remembered: Mapping[str, Any]) -> Layout:
-    """Add what a log may lack. A column that it gains later is taken up then."""
-    settings, known, table = roles.settings, roles.format, roles.table
-
-    def choose(role: str, flag: str | None, declared: str | None, guess: bool = True) -> str | None:
-        if flag:
-            return table[flag].name
-        earlier = remembered.get(role)
-        earlier = earlier[0] if isinstance(earlier, list | tuple) else earlier
-        found = roles.declared(earlier) or roles.declared(declared)
-        return found or (roles.by_name(role) if guess else None)
-
-    # A platform's other columns are its users' data, whose `duration` is not the rater's.
-    plain = not known.name
-    time = tuple(remembered.get("time") or _time(roles))
-    duration = choose("duration", settings.duration, known.duration, plain)
-    clip_length = choose("clip_length", settings.clip_length, known.clip_length)
-    started = choose("started", None, known.started, plain) if time and not duration else None
-    return replace(
-        layout,
-        choice_separator=known.choice_separator,
-        task_type=choose("task_type", settings.task_type, known.task_type),
-        anchor=choose("anchor", settings.anchor_column, known.anchor),
-        time=time,
-        date_order=settings.date_order or remembered.get("date_order"),
-        started=started,
-        page=roles.declared(known.page) if started else None,
-        duration=_measure(roles, duration, remembered.get("duration")),
-        clip_length=_measure(roles, clip_length, remembered.get("clip_length")),
-        kept=_kept(roles, layout),
-    )
-
-
-def _time(roles: Roles) -> tuple[str, ...]:
-    table, named = roles.table, roles.settings.time
-    if named:
-        return tuple(
-            table[name].name for name in ([named] if table.find(named) else named.split(","))
-        )
-    if roles.format.name:
-        return tuple(filter(None, [roles.declared(roles.format.time)]))
-    candidates = [name for name in named_as("time", table.names) if name != roles.settings.duration]
-    for name in candidates:
-        values = list(filter(None, table.values(name)))
-        if values and all(map(_CLOCK.fullmatch, values)):
-            if date := roles.declared("date"):
-                return (date, name)
-        elif not (word_of(name) in ("time", "timems") and _are_lengths(values)):
-            return (name,)
-    return ()
-
-
-def _are_lengths(values: Sequence[str]) -> bool:
-    """Whether these are numbers too small for epoch times, and not a spreadsheet's dates."""
-    numbers = [float(value) for value in values if _NUMBER.fullmatch(value)]
-    return (
-        bool(numbers) and max(numbers) < 1e8 and not 36_526 < min(numbers) <= max(numbers) < 73_051
-    )
-
-
-def _measure(roles: Roles, column: str | None, remembered: Sequence[Any] | None) -> Measure | None:
-    if column is None:
-        return None
-    if remembered and remembered[0] == column:
-        return Measure(*remembered)
-    values = list(filter(None, roles.table.values(column)))
-    declared = roles.format.duration_unit if column == roles.format.duration else None
-    unit = unit_in(column) or declared or roles.settings.duration_unit
-    if unit is None:
-        numbers = [float(match[0]) for value in values if (match := _NUMBER.match(value))]
-        unit = "ms" if numbers and median(numbers) > LONGEST_TYPICAL_SECONDS else "s"
-    grouped = any("." in value for value in values) and all(
-        map(_GROUPED_BY_POINTS.fullmatch, values)
-    )
-    return Measure(column, unit, points_group_digits=grouped and unit == "ms")
-
-
-def _kept(roles: Roles, layout: Layout) -> tuple[tuple[str, str], ...]:
-    kept = {name: roles.table[name].name for name in roles.settings.kept_columns}
-    # `monitor audit` breaks agreement down by this column without being asked.
-    category = roles.declared("category")
-    if category and category not in (layout.rater, *(answer.column for answer in layout.answers)):
-        kept.setdefault("category", category)
-    return tuple((name, column) for name, column in kept.items() if name not in layout.item)

@@ -1,4 +1,4 @@
-"""A large JSON Lines file as a table that DuckDB reads in place."""
+"""A large file of JSON records as a table that DuckDB reads in place."""
 
 import json
 from collections import defaultdict
@@ -28,10 +28,11 @@ _MOST_SHAPES = 2000
 Keys = tuple[str, ...]
 
 
-def scan_json_lines(database: Database, content: Content, settings: Columns | None) -> Table | None:
-    """None unless every line is an object that makes one row."""
+def scan_json(database: Database, content: Content, settings: Columns | None) -> Table | None:
+    """None unless every record is an object that makes one row."""
     name = str(content.path)
-    options = f"""hive_partitioning = false, format = 'newline_delimited',
+    form = "newline_delimited" if records.is_json_lines(content) else "array"
+    options = f"""hive_partitioning = false, format = '{form}',
                   compression = '{"gzip" if content.is_gzip else "uncompressed"}'"""
     shapes = _shapes(database, escaped(name), options)
     if not shapes or any(not records.is_one_row(shape, settings) for shape in shapes):
@@ -47,7 +48,7 @@ def scan_json_lines(database: Database, content: Content, settings: Columns | No
     columns = tuple(_column(keys, kind) for keys, kind in kinds.items())
     if len({name_key(column.name) for column in columns}) < len(columns):
         return None
-    first = records.line_records(content.first_lines(), 1, name)
+    first = records.every_record(content)
     rows = islice(records.flat_rows(first, name, settings), SAMPLE_ROWS)
     sample = [[row.cells.get(".".join(keys)) for keys in kinds] for row in rows]
     types = ", ".join(f"{literal(key)}: {literal(kind)}" for key, kind in _types([*kinds]).items())

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from monitor.wording import listed
 
 PATH_RATERS = ("@file", "@folder")
+NO_COLUMN = "@none"  # for a role that would be inferred, and should not be
 
 
 class Answer(NamedTuple):

@@ -10,7 +10,7 @@ from monitor.sources import records
 from monitor.sources.columnar import PARQUET_SIGNATURE, read_parquet
 from monitor.sources.delimited import sniff
 from monitor.sources.growth import Visit
-from monitor.sources.json_scan import scan_json_lines
+from monitor.sources.json_scan import scan_json
 from monitor.sources.rows import Row, Spooled, spool, spool_named
 from monitor.sources.table import Database, Table
 from monitor.sources.tail import Tail
@@ -29,6 +29,7 @@ class Opener:
     def open(self, tail: Tail, *, in_place: bool) -> Table | None:
         """The file's new rows, or None where it holds nothing yet."""
         content = tail.visit.content
+        tail.has_lines = not content.head.startswith((PARQUET_SIGNATURE, *SIGNATURES))
         if content.head.startswith(PARQUET_SIGNATURE):
             return read_parquet(self.database, content.path)
         if content.head.startswith(SIGNATURES):
@@ -45,15 +46,17 @@ class Opener:
             found = records.line_records(tail.lines(), tail.first_line, visit.name)
             return tail.guarded(records.flat_rows(found, visit.name, self.settings))
 
-        expected = visit.before.columns if visit.change == "grown" else ()
-        if not records.is_json_lines(visit.content):
-            whole = records.document_records(visit.content)
-            found = records.flat_rows(whole, visit.name, self.settings)
-            return spool_named(found, visit.name, self.scratch)
-        if in_place and (table := scan_json_lines(self.database, visit.content, self.settings)):
-            _judge_last_line(tail, rows)
+        tail.has_lines = bool(tail.start) or records.is_json_lines(visit.content)
+        if in_place and (table := scan_json(self.database, visit.content, self.settings)):
+            if tail.has_lines:
+                _judge_last_line(tail, rows)
             return table
-        return spool_named(rows(tail), visit.name, self.scratch, expected=expected)
+        if tail.has_lines:
+            expected = visit.before.columns if visit.change == "grown" else ()
+            return spool_named(rows(tail), visit.name, self.scratch, expected=expected)
+        whole = records.document_records(visit.content)
+        found = records.flat_rows(whole, visit.name, self.settings)
+        return spool_named(found, visit.name, self.scratch)
 
     def _delimited(self, tail: Tail, in_place: bool) -> Table | None:
         visit = tail.visit
@@ -73,11 +76,8 @@ class Opener:
 
 def _suits_duckdb(visit: Visit) -> bool:
     content = visit.content
-    has_unseen_end = visit.live and not content.is_ended and not visit.now.offset
     is_whole = not visit.start and not visit.stored_unended
-    return (
-        content.size > IN_PLACE_BYTES and is_whole and not content.is_utf16 and not has_unseen_end
-    )
+    return content.size > IN_PLACE_BYTES and is_whole and not content.is_utf16
 
 
 def _judge_last_line(tail: Tail, rows: Callable[[Tail], Iterator[Row | Spooled]]) -> None:

@@ -8,13 +8,11 @@ from dataclasses import dataclass
 from monitor.config import Settings
 from monitor.errors import MonitorError, suggestion
 from monitor.sources.formats import Format
-from monitor.sources.layout import PATH_RATERS, Answer
-from monitor.sources.names import CANONICAL, VOCABULARY, named_as, word_of
+from monitor.sources.layout import NO_COLUMN, PATH_RATERS, Answer
+from monitor.sources.names import CANONICAL, named_as
 from monitor.sources.table import Table, name_key
 from monitor.wording import listed
 
-# A file or a text is often rated more than once by design, for one emotion after another.
-_MEDIA = ("clip", "audio", "image", "video", "file", "recording", *VOCABULARY["content"])
 _REMARK = re.compile("comment|feedback|remark|note|reason|explanation|rationale", re.IGNORECASE)
 
 
@@ -55,23 +53,17 @@ class Roles:
             return tuple(content)
         raise self._unnamed("says what was rated. Name one or more with --item")
 
-    def refuse_partial_key(self, rater: str, item: Sequence[str], used: Sequence[str]) -> None:
-        """Stop where most "repeats" of a guessed item look like answers to different prompts."""
-        guessed = not self.settings.item and not self.format.name
-        if not guessed or not word_of(item[0]).startswith(_MEDIA):
-            return
-        key = [name for name in (rater, *item) if name not in PATH_RATERS]
-        rows, slots = len(self.table.sample), self.distinct(*key)
+    def missing_key_part(self, rater: str, key: Sequence[str], used: Sequence[str]) -> str | None:
+        """A column that tells apart most "repeats", as the emotion that a clip is rated for."""
+        slot = [name for name in (rater, *key) if name not in PATH_RATERS]
+        rows, slots = len(self.table.sample), self.distinct(*slot)
         if rows - slots < max(3, rows / 10):
-            return
+            return None
         for name in self.table.names:
             is_category = name not in used and self.distinct(name) <= rows / 2
-            if is_category and rows - self.distinct(*key, name) <= (rows - slots) / 10:
-                raise MonitorError(
-                    f"In {self.table.name}, raters answer the same {item[0]} for more than one "
-                    f"{name}.\nIf those are different items, give --item {','.join(item)},{name}; "
-                    f"if they are repeats, --item {','.join(item)}."
-                )
+            if is_category and rows - self.distinct(*slot, name) <= (rows - slots) / 10:
+                return name
+        return None
 
     def rater_columns(self, pattern: str) -> list[str]:
         patterns = [part.strip() for part in pattern.split(",")]
@@ -116,16 +108,19 @@ class Roles:
         )
 
     def question_column(self, item: Sequence[str]) -> str | None:
+        if self.settings.question_column == NO_COLUMN:
+            return None
         if self.settings.question_column:
             return self.table[self.settings.question_column].name
         if self.format.name:
             return self.declared(self.format.question)
         for name in named_as("question", [name for name in self._free() if name not in item]):
             # An item's own question, as in a quiz, is part of what is rated.
-            values = set(self.table.values(name)) - {""}
-            is_prose = len(values) > 1 and any(" " in value for value in values)
-            follows_item = self.distinct(*item, name) == self.distinct(*item)
-            if values and not (follows_item and (is_prose or len(values) > 20)):
+            values, items = set(self.table.values(name)) - {""}, self.distinct(*item)
+            follows_item = len(values) > 1 and self.distinct(*item, name) == items
+            is_free_text = len(values) > 20 or any(" " in value for value in values)
+            items_recur = items <= len(self.table.sample) / 2
+            if values and not (follows_item and (is_free_text or items_recur)):
                 return name
         return None
 

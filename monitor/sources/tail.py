@@ -26,6 +26,7 @@ class Tail:
     visit: Visit
     start: int
     first_line: int
+    has_lines: bool = True  # false for a workbook, Parquet or one JSON document
     waiting: bool = False
     provisional: str | None = None
     _is_confirmed: bool = False
@@ -89,7 +90,7 @@ class Tail:
         (line, text), now, stored = self._end, self.visit.now, self.visit.stored_unended
         is_still_open = stored == _record_id(line, text) and not text.endswith("\n")
         # Going on from the last line feed would repeat rows that only carriage returns part.
-        can_go_on = not self._spans_lines and line <= now.lines + 1
+        can_go_on = self.has_lines and not self._spans_lines and line <= now.lines + 1
         return replace(
             now,
             waiting=self.waiting,

@@ -73,8 +73,13 @@ class Content:
 
     def lines(self, start: int = 0, *, block: int = _BLOCK_BYTES) -> Iterator[str]:
         """Each line from the byte `start` on, with its line end."""
-        for text in self.texts(start, block=block):
+        is_small = not start and len(self.head) < _HEAD_BYTES
+        for text in self._small_texts if is_small else self.texts(start, block=block):
             yield from io.StringIO(text, newline="")
+
+    @cached_property
+    def _small_texts(self) -> list[str]:
+        return list(self.texts())
 
     def first_lines(self) -> Iterator[str]:
         """The lines, for a reader who will stop early."""

@@ -75,7 +75,7 @@ def test_a_folder_gives_its_logs_and_nothing_else(look, tmp_path):
     (tmp_path / "guidelines.txt").write_text("Listen twice.\nThen decide.\n")
     staged = look([tmp_path, tmp_path / "*.csv"], raters_file=tmp_path / "raters.csv")
     assert staged.ratings == ROWS * len(logs)
-    assert "no column of a log: guidelines.txt" in staged.inferred
+    assert "not like a log: guidelines.txt" in staged.inferred
 
 
 def test_a_long_value_is_read_and_an_endless_line_is_refused(look, either_reader):
@@ -95,3 +95,10 @@ def test_too_many_columns_or_ticks_are_refused(look):
     assert "10,000 columns" in look(as_csv([many], [f"c{n}" for n in many])).failure
     with pytest.raises(MonitorError, match="more than 200 labels"):
         look(as_json_lines([{"rater": "a", "item": 1, "label": list(range(201))}]), "log.jsonl")
+
+
+def test_a_label_that_is_set_aside_is_listed_by_its_line(cli, either_reader, tmp_path):
+    (tmp_path / "log.csv").write_text(as_csv([]) + GOOD + GOOD.replace("yes", "eh") + GOOD)
+    outcome = cli("check", "log.csv", "--scale", "no,yes", "--json")
+    assert outcome.json["rejected"] == 1
+    assert '"line": 3' in outcome.out

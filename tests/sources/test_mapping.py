@@ -112,3 +112,21 @@ def test_crowdflowers_answer_is_the_column_on_which_raters_differ(look):
 def test_doccanos_csv_is_named_after_its_rater(look):
     staged = look("id,text,label,Comments\n1,hello,kind,\n", "ann.csv")
     assert staged["rater", "item", "label"] == [("ann", "1", "kind")]
+
+
+def test_a_column_called_item_is_trusted_but_doubts_are_printed(look):
+    rows = [("ann", n, emotion, "yes") for n in range(5) for emotion in ("joy", "fear")]
+    staged = look(as_csv(rows, ("rater", "item", "emotion", "label")))
+    assert len(set(staged.keys)) == 5
+    assert "--item item,emotion" in staged.inferred
+
+
+@pytest.mark.parametrize("cell", ["week 1", "12.5", "4100", "00:12"])
+def test_a_column_called_time_that_holds_no_dates_is_not_the_time(look, cell):
+    assert look(f"rater,item,label,time\nann,1,yes,{cell}\n")["time"] == [None]
+
+
+def test_an_inference_can_be_switched_off(look):
+    text = "rater,item,label,created_at,duration,gold\nann,1,a,2026-04-01,3,a\n"
+    staged = look(text, time="@none", duration="@none", gold="@none")
+    assert staged["time", "duration", "gold"] == [(None, None, None)]
