@@ -1,6 +1,7 @@
 """A message in words, the same for every channel: who, how far apart, since when, what to do."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
@@ -15,6 +16,7 @@ from monitor.notify.channel import ALERT_PAGE
 from monitor.reports.phrases import instant
 from monitor.wording import coefficient, counted, listed
 
+MOST_CASES = 3
 MOST_ENTRIES = 8
 MOST_EXAMPLES = 3
 LONGEST_EXAMPLES = 60
@@ -98,9 +100,16 @@ def _who(alerts: Sequence[Alert], limit: int = 3) -> str:
 
 
 def _who_and_what(alerts: Sequence[Alert]) -> str:
-    what = ", ".join(list(dict.fromkeys(alert.finding.diagnosis for alert in alerts))[:4])
-    on_raters = [alert for alert in alerts if alert.finding.raters]
-    return f"{_who(on_raters)} ({what})" if on_raters else what[:1].upper() + what[1:]
+    """Each diagnosis stays with those whom it is about: 'ann (rushing); ann and bo (copying)'."""
+    diagnoses: dict[tuple[str, ...], dict[str, None]] = defaultdict(dict)
+    for alert in alerts:
+        diagnoses[alert.finding.raters][alert.finding.diagnosis] = None
+    cases = []
+    for raters, found in diagnoses.items():
+        what = ", ".join(found)
+        cases.append(f"{listed(raters, 3)} ({what})" if raters else what[:1].upper() + what[1:])
+    more = len(cases) - MOST_CASES
+    return "; ".join(cases[:MOST_CASES] + ([f"{more:,} more"] if more > 0 else []))
 
 
 def _tone(alerts: list[Alert]) -> Tone:

@@ -33,6 +33,11 @@ def test_a_message_says_who_how_far_since_when_and_what_to_do():
 @pytest.mark.parametrize(
     ("message", "title", "tone"),
     [
+        (
+            Message("alert", (alert(), alert(raters=("ann", "bo"), diagnosis="copying"))),
+            "ann (lenient); ann and bo (copying)",
+            "critical",
+        ),
         (Message("reminder", (alert(),)), "Still open: ann (lenient)", "critical"),
         (Message("closure", (resolved(alert()),)), "Resolved: ann (lenient)", "good"),
         (Message("digest", (resolved(alert()),)), "1 alert came and went: ann", "good"),
