@@ -56,7 +56,7 @@ class Detector(Protocol):
         """Take in a chunk, which is never empty. Each subject's events come in time order."""
 
     def cleared(self) -> Bools | None:
-        """By rater, whether there is evidence enough to call them clear. None vouches for nobody."""
+        """By rater, whether this rule would call them clear. None is no opinion."""
 
 
 @dataclass(frozen=True)
@@ -67,3 +67,4 @@ class RuleKind:
     reported_as: Kind
     weight: float  # its claim on the false-alarm budget; 0 for a plain threshold
     reads_superseded: bool = False
+    vouches: bool = False  # a rater is clear if such a rule clears them, and no other has doubts

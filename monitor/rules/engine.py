@@ -55,14 +55,10 @@ def assess(
                 episodes.record(each.name, each.kind.reported_as, each.rule.severity, event)
     findings = episodes.close()
 
-    cleared = np.zeros(len(codebook.raters), dtype=bool)
-    for each in rules:
-        if (vouched := each.detector.cleared()) is not None:
-            cleared |= vouched & each.raters
     counts = memory.array("ratings", len(codebook.raters), np.int64)
     return Assessment(
         findings=as_seen_every(every, findings, ratings) if every else findings,
-        verdicts=give_verdicts(codebook, counts, findings, cleared),
+        verdicts=give_verdicts(codebook, counts, findings, _cleared(rules, len(counts))),
         state=memory.to_bytes(),
     )
 
@@ -107,6 +103,15 @@ def _start_rules(
             task_types[list(codebook.groups[groups[group]])] = True
         raters = _in_scope(codebook.raters, rule.raters)
         yield _RunningRule(name, rule, kind, detector, raters, task_types)
+
+
+def _cleared(rules: list[_RunningRule], raters: int) -> Bools:
+    vouched, doubted = np.zeros((2, raters), dtype=bool)
+    for each in rules:
+        if (cleared := each.detector.cleared()) is not None:
+            vouched |= each.raters & cleared & each.kind.vouches
+            doubted |= each.raters & ~cleared & (not each.kind.vouches)
+    return np.logical_and(vouched, ~doubted)
 
 
 def _in_scope(names: tuple[str, ...], scope: tuple[str, ...]) -> Bools:

@@ -15,7 +15,7 @@ from monitor.rules.streak import Streak
 from monitor.rules.team_shift import TeamShift
 
 KINDS: dict[str, RuleKind] = {
-    "gap": RuleKind(Gap, "gap", weight=60),
+    "gap": RuleKind(Gap, "gap", weight=60, vouches=True),
     "drift": RuleKind(Drift, "drift", weight=10),
     "noise": RuleKind(Noise, "noise", weight=5),
     "team_shift": RuleKind(TeamShift, "team_shift", weight=4, reads_superseded=True),

@@ -35,6 +35,8 @@ class Aspects:
 
     @classmethod
     def of(cls, scale: Scale) -> Self:
+        if len(scale.labels) < 2:
+            return cls(np.ones((1, 1), dtype=bool), ("the only label",), has_direction=False)
         if scale.present:
             return cls(np.array([scale.present]), ("present",), has_direction=True)
         chosen = _cuts(scale) if scale.ordinal else _classes(scale)
@@ -46,7 +48,7 @@ def _cuts(scale: Scale) -> dict[str, Bools]:
     bands = np.array_split(levels, min(len(levels), MOST_CUTS + 1))
     return {
         f"“{scale.labels[cut]}”{'' if cut == levels[-1] else ' or higher'}": levels >= cut
-        for cut, *_ in bands[1:] or bands
+        for cut, *_ in bands[1:]
     }
 
 

@@ -6,12 +6,19 @@ from typing import Literal
 
 import numpy as np
 
-from monitor.ratings import Bools
+from monitor.ratings import Bools, Floats, Ints
 from monitor.rules.memory import Memory
 from monitor.rules.panel.history import Stretches
 from monitor.rules.panel.tables import ALWAYS, NEVER
 
 Party = Literal["rater", "pair", "group"]
+
+_WEIGHTY = 0.12
+
+
+def is_weighty(weights: Floats, raters: list[int]) -> bool:
+    """Whether these raters have enough of the comparisons to move their colleagues' scores."""
+    return bool(weights[raters].sum() >= _WEIGHTY * weights.sum())
 
 
 @dataclass(frozen=True)
@@ -33,7 +40,7 @@ class Cases:
         self.open = [] if saved is None else [Case(*each) for each in json.loads(saved.tobytes())]
         self._closed_at = memory.array("closed", raters, np.int64)  # looks
         self._closed_time = memory.array("closed_time", raters, np.int64, ALWAYS)
-        self._clean_from = memory.array("clean", 1, np.int64)
+        self._clean_from = memory.array("clean", raters, np.int64)
 
     def members(self, *parties: Party) -> Bools:
         chosen = np.zeros(len(self._closed_at), dtype=bool)
@@ -46,7 +53,7 @@ class Cases:
         return self.members("rater", "group")
 
     @property
-    def trusted_from(self) -> np.ndarray:
+    def trusted_from(self) -> Ints:
         return np.where(self.blamed, NEVER, self._closed_time)
 
     @property
@@ -61,14 +68,16 @@ class Cases:
     def always_trusted(self) -> Bools:
         return ~self.blamed & ~self.has_recovered
 
-    def admits(self, stretches: Stretches) -> Bools:
-        """Whether a stretch is free of answers for which somebody has been blamed already."""
-        return ~stretches.is_paired | (stretches.start >= self._clean_from)
+    def testable(self, stretches: Stretches) -> Bools:
+        """By stretch and rater: their score owes nothing to someone who has since been blamed."""
+        is_clean = ~stretches.is_paired[:, None] | (stretches.start[:, None] >= self._clean_from)
+        return self.trusted(stretches) & is_clean
 
-    def add(self, case: Case, *, has_dragged: bool) -> None:
-        """`has_dragged` if the rater's answers weighed on their colleagues' scores until now."""
-        if has_dragged:
-            self._clean_from[0] = case.look
+    def add(self, case: Case, stretch: Stretches) -> None:
+        counts = stretch.within.weight if stretch.is_paired else stretch.within.ratings
+        weights = counts.sum(axis=(0, 1))
+        if case.party != "pair" and is_weighty(weights, case.raters):
+            self._clean_from[weights > 0] = case.look
         self._save([*self.open, case])
 
     def close(self, case: Case, look: int, stamp: int) -> None:

@@ -1,6 +1,5 @@
-"""A rater against their colleagues, within each task type and then over pools of task types."""
+"""A rater against their colleagues, within each task type."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass, fields
 from typing import Any, Self
 
@@ -9,11 +8,9 @@ from numpy.typing import NDArray
 
 from monitor.ratings import Bools, Floats, Ints
 from monitor.rules.panel.contrasts import UNIT
-from monitor.rules.panel.counts import MOST_TASK_TYPES, Counts, type_cells
-from monitor.stats.sequential import evidence_beyond
+from monitor.rules.panel.counts import MOST_TASK_TYPES, Counts
 
 TINY = 1e-9
-_POOLED_SHARES = (0.1, 0.25, 0.25)  # of the budget: all task types, the rarer, the commoner
 
 
 @dataclass(frozen=True)
@@ -21,6 +18,7 @@ class Comparison:
     """Each field broadcasts to [stretch, aspect, task type, rater]."""
 
     ratings: Floats  # of the rater's, that were compared
+    colleagues: Floats  # the ratings that they were compared with
     own: Floats  # the rater's rate
     gap: Floats  # theirs less their colleagues'
     weight: Floats  # the gap's variance is `spread / weight`
@@ -50,7 +48,10 @@ def _on_shared_items(counts: Counts) -> Comparison:
     discord, total = (each.sum(axis=-1, keepdims=True) for each in (counts.discord, counts.weight))
     spread = (discord + UNIT / 2) / (total + UNIT) / 2
     own, gap = counts.shared_hits / weight, counts.surplus / weight
-    return Comparison(counts.shared, own, gap, counts.weight / UNIT, spread)
+    # Credits on items that were shared long ago mostly reflect whoever answered last.
+    is_current = counts.weight <= UNIT * counts.shared
+    items = counts.shared * is_current
+    return Comparison(items, items, own, gap, counts.weight * is_current / UNIT, spread)
 
 
 def _by_task_type(within: Counts, before: Counts, trusted: Bools, always: Bools) -> Comparison:
@@ -66,64 +67,11 @@ def _by_task_type(within: Counts, before: Counts, trusted: Bools, always: Bools)
     weight[:, :, MOST_TASK_TYPES - 1 :] = 0
     pooled = (hits + their_hits + 0.5) / (ratings + reference + 1)
     own = hits / (ratings + TINY)
-    compared = ratings * (weight > 0.1)
-    return Comparison(compared, own, own - their_hits / reference, weight, pooled * (1 - pooled))
+    compared, gap = ratings * (weight > TINY**0.5), own - their_hits / reference
+    return Comparison(compared, reference, own, gap, weight, pooled * (1 - pooled))
 
 
 def of_others(counts: Ints, trusted: Bools) -> NDArray[Any]:
     counted = counts * trusted
     others: NDArray[Any] = counted.sum(axis=-1, keepdims=True) - counted
     return others
-
-
-@dataclass(frozen=True)
-class Pools:
-    """The sets of task types that are tested: a moved threshold seldom touches only one."""
-
-    members: Floats  # [stretch, aspect, pool, task type], 1 or 0
-    shares: Floats  # [stretch, 1, pool, 1], of the budget
-
-    @classmethod
-    def of(cls, whole: Counts, groups: Mapping[str, tuple[int, ...]]) -> Self:
-        """All; those with a rate under the campaign's, and the rest; each group; each alone."""
-        ratings, hits = whole.ratings.sum(axis=-1), whole.hits.sum(axis=-1)
-        is_rare = hits * ratings.sum(-1, keepdims=True) < ratings * hits.sum(-1, keepdims=True)
-        cells = np.arange(ratings.shape[-1])
-        named = [np.isin(cells, type_cells(np.array(each, int))) for each in groups.values()]
-        fixed = np.array([*named, *np.eye(len(cells))])
-        members = np.ones((*hits.shape[:2], len(_POOLED_SHARES) + len(fixed), len(cells)))
-        members[:, :, 1], members[:, :, 2], members[:, :, 3:] = is_rare, ~is_rare, fixed
-
-        in_use = (ratings[:, 0] > 0) @ fixed.T > 0
-        shares = np.empty((len(members), members.shape[2]))
-        shares[:, :3] = _POOLED_SHARES
-        shares[:, 3:] = (1 - sum(_POOLED_SHARES)) / in_use.sum(axis=1, keepdims=True)
-        shares[np.count_nonzero(ratings[:, 0], axis=1) == 1] = 1  # the pools are all one test
-        return cls(members, shares[:, None, :, None])
-
-
-@dataclass(frozen=True)
-class Estimate:
-    """A difference over each pool, weighted as by Mantel and Haenszel (1959)."""
-
-    value: Floats
-    weight: Floats
-    spread: Floats
-
-    @classmethod
-    def pooled(cls, members: Floats, value: Floats, weight: Floats, spread: Floats) -> Self:
-        total = members @ weight + TINY
-        return cls(members @ (value * weight) / total, total, members @ (spread * weight) / total)
-
-    def __getitem__(self, index: Any) -> Self:
-        return type(self)(self.value[index], self.weight[index], self.spread[index])
-
-    def inflated(self, factor: Floats) -> Self:
-        return type(self)(self.value, self.weight / factor, self.spread)
-
-    def beyond(self, tolerance: float) -> Floats:
-        return evidence_beyond(tolerance, self.value, self.weight, self.spread)
-
-    @property
-    def variance(self) -> Floats:
-        return self.spread / self.weight

@@ -7,77 +7,78 @@ from itertools import islice
 import numpy as np
 
 from monitor.ratings import Floats
-from monitor.rules.panel.comparison import TINY, Comparison, Estimate, compare
+from monitor.rules.panel.attribution import Attribution
+from monitor.rules.panel.cases import Case
+from monitor.rules.panel.comparison import TINY, Comparison, compare
 from monitor.rules.panel.fold import Charge
 from monitor.rules.panel.phrases import Rates, scope, size
-from monitor.rules.panel.shift import Scores, ShiftDetector, View
-from monitor.wording import percent
+from monitor.rules.panel.pools import Estimate
+from monitor.rules.panel.shift import ShiftDetector
+from monitor.rules.panel.suspects import Suspect
+from monitor.rules.panel.view import View
+from monitor.wording import listed, percent
 
 
 class Drift(ShiftDetector):
     pace = 2
 
     def charges(self, view: View) -> Iterator[Charge]:
-        stretches, always = view.stretches, self.cases.always_trusted
-        trusted = np.broadcast_to(always, view.trusted.shape)
-        nothing = stretches.before - stretches.before
-        past = compare(stretches.before, nothing, stretches.is_paired, trusted, always)
-        scores, earlier_gap = self._scores(view, past)
-        for suspect, case, has_dragged in islice(self.culprits(view, scores, self.budget), 1):
-            stretch, rater = stretches[suspect.stretch], case.raters[:1]
-            now, then = (
-                Rates.of(each[suspect.stretch], case, rater, bool(stretch.is_paired))
-                for each in (view.comparison, past)
-            )
-            names = [self.codebook.raters[each] for each in case.raters]
-            label, change = self.aspects.names[case.aspect], scores.estimate[suspect.at]
-            is_pair = case.party == "pair"
-            yield Charge(
-                replace(case, baseline=round(max(earlier_gap[suspect.at] * case.side, 0), 6)),
-                stretches.began(suspect.stretch),
-                has_dragged,
-                "drifting apart" if is_pair else self._diagnosis(case.side),
-                f"{names[0]} lately answered {label} on {now}"
-                f"{scope(self.codebook, case, stretch.whole.ratings[0])}, "
-                f"{'up' if case.side > 0 else 'down'} from {then}, while "
-                f"{names[1] if is_pair and stretch.crowd == 2 else 'colleagues'} went from "
-                f"{percent(then.theirs)} to {percent(now.theirs)}.",
-                f"Ask {' and '.join(names)} what changed at the onset (the guidelines, the set-up, "
-                "the hours), and have a sample of the ratings since then checked.",
-                size(
-                    float(change.value),
-                    float(change.variance),
-                    f"change in {label} rate, net of colleagues",
-                ),
-            )
+        """Both the rater's gap and their own rate must have changed.
 
-    def needs_a_third(self, crowd: int) -> bool:
-        return crowd == 2  # otherwise the rater's own past says who moved
-
-    def _diagnosis(self, side: int) -> str:
-        return (
-            f"turning {self.aspects.diagnosis(side)}" if self.aspects.has_direction else "drifting"
-        )
-
-    def _scores(self, view: View, past: Comparison) -> tuple[Scores, Floats]:
-        """Both the rater's own rate and their gap must have changed.
-
-        The first alone could be a new batch of items, and the second alone a colleague's doing.
+        The first alone could be a colleague's doing, and the second alone a new batch of items.
         A move toward the colleagues is what coaching hopes for, and is no alert.
         """
-        now, members = view.comparison, view.pools.members
-        total = now.weight + past.weight + TINY
-        weight = now.weight * past.weight / total
-        spread = (now.spread * past.weight + past.spread * now.weight) / total
-        net = Estimate.pooled(members, now.gap - past.gap, weight, spread)
-        earlier_gap = members @ (past.gap * weight) / net.weight
-        net = net.inflated(view.inflation)
-
-        ratings = now.ratings + past.ratings + TINY
-        rate = (now.own * now.ratings + past.own * past.ratings + 0.5) / (ratings + 1)
-        own_weight = now.ratings * past.ratings / ratings
-        own = Estimate.pooled(members, now.own - past.own, own_weight, rate * (1 - rate))
-        own = own.inflated(view.inflation)
-        evidence = np.minimum(net.beyond(self.rule.tolerance), own.beyond(self.rule.tolerance))
+        before, always = view.stretches.before, self.cases.always_trusted
+        past = compare(before, before - before, view.stretches.is_paired, always[None], always)
+        net, earlier_gap = _change_in_gap(view, past)
+        own = _change_in_rate(view, past)
         is_away = (own.value * net.value > 0) & (net.value * (net.value + 2 * earlier_gap) > 0)
-        return Scores(net, evidence * is_away), earlier_gap
+        evidence = np.minimum(net.beyond(self.rule.tolerance), own.beyond(self.rule.tolerance))
+        attribution = Attribution(view, self.cases, net, evidence * is_away, own_past_decides=True)
+        for suspect, case in islice(attribution.culprits(self.budget, self.codebook), 1):
+            baseline = round(max(float(earlier_gap[suspect.at]) * case.side, 0), 6)
+            yield self._charge(view, past, suspect, replace(case, baseline=baseline), net)
+
+    def _charge(
+        self, view: View, past: Comparison, suspect: Suspect, case: Case, net: Estimate
+    ) -> Charge:
+        stretch, change = view.stretches[suspect.stretch], net[suspect.at]
+        now, then = (
+            Rates.of(each[suspect.stretch], stretch, case, case.raters[:1])
+            for each in (view.comparison, past)
+        )
+        names = [self.codebook.raters[each] for each in case.raters]
+        label, diagnosis, others = self.aspects.names[case.aspect], "drifting", "colleagues"
+        if case.party == "pair":
+            diagnosis, others = "drifting apart", names[1]
+        elif self.aspects.has_direction:
+            diagnosis = f"turning {self.aspects.diagnosis(case.side)}"
+        measure = f"change in {label} rate, net of colleagues"
+        return Charge(
+            case,
+            stretch,
+            diagnosis,
+            f"{names[0]} lately answered {label} on {now}{scope(self.codebook, case, stretch)}, "
+            f"{'up' if case.side > 0 else 'down'} from {percent(then.own)} of {then.count:,}; "
+            f"{others} went from {percent(then.theirs)} to {percent(now.theirs)}.",
+            f"Ask {listed(names)} what changed (the guidelines, the set-up, the hours), and have "
+            "a sample of the ratings since then checked.",
+            size(float(change.value), float(change.variance), measure),
+        )
+
+
+def _change_in_gap(view: View, past: Comparison) -> tuple[Estimate, Floats]:
+    """With it, the gap before the change."""
+    now = view.comparison
+    total = now.weight + past.weight + TINY
+    weight = now.weight * past.weight / total
+    spread = (now.spread * past.weight + past.spread * now.weight) / total
+    change = view.pooled(now.gap - past.gap, weight, spread)
+    return change, view.pools.members @ (past.gap * weight) / view.inflation / change.weight
+
+
+def _change_in_rate(view: View, past: Comparison) -> Estimate:
+    now = view.comparison
+    ratings = now.ratings + past.ratings + TINY
+    rate = (now.own * now.ratings + past.own * past.ratings + 0.5) / (ratings + 1)
+    return view.pooled(now.own - past.own, now.ratings * past.ratings / ratings, rate * (1 - rate))

@@ -12,7 +12,7 @@ from typing import Generic
 
 import numpy as np
 
-from monitor.findings import Moment, Size
+from monitor.findings import Size
 from monitor.ratings import Bools, Ints
 from monitor.rules.chunks import Chunk, moment_at
 from monitor.rules.detector import Breach, Event, Recovery, RuleT, Setup
@@ -24,6 +24,8 @@ from monitor.rules.panel.history import History, Preview, Stretches
 from monitor.rules.panel.runs import find_changes
 from monitor.rules.panel.tables import table_shape, tabulate
 
+RECOVERY_Z = 3.4  # standard errors by which a recovery must be shown
+
 _BATCH_CELLS = 30_000  # of looks x aspects x task types x raters: small enough to stay in cache
 _BATCH_LOOKS = 150
 
@@ -33,8 +35,7 @@ class Charge:
     """A case to open, and what to tell the lead."""
 
     case: Case
-    onset: Moment
-    has_dragged: bool
+    stretch: Stretches  # the one that showed it
     diagnosis: str
     summary: str
     next_step: str
@@ -68,8 +69,8 @@ class PanelRule(ABC, Generic[RuleT]):
         self._batch = min(max(_BATCH_CELLS // cells, 1), _BATCH_LOOKS)
 
     @abstractmethod
-    def judge(self, stretches: Stretches) -> Charge | Acquittal | None:
-        """The first change that these stretches call for."""
+    def turns(self, stretches: Stretches) -> Iterator[Charge | Acquittal]:
+        """Changes that these stretches call for, the earliest of them included."""
 
     @abstractmethod
     def shows(self, case: Case, answers: Answers) -> Bools:
@@ -87,13 +88,16 @@ class PanelRule(ABC, Generic[RuleT]):
         while done < len(chunk):
             preview = self._preview(chunk, done, changes)
             stretches, look = preview.stretches, None
-            while len(stretches) and (turn := self.judge(stretches)):
+            while len(stretches) and (turn := self._first_turn(stretches)):
                 look = turn.look
                 position = done + int(preview.ends[look - self.history.last_look - 1])
                 yield self._apply(turn, chunk, position)
                 stretches = stretches[stretches.end == look]
             done += self.history.accept(preview, look)
         self._examples.fold(chunk)
+
+    def _first_turn(self, stretches: Stretches) -> Charge | Acquittal | None:
+        return min(self.turns(stretches), key=lambda turn: turn.look, default=None)
 
     def _preview(self, chunk: Chunk, done: int, changes: Ints) -> Preview:
         ends, steps, length = self.history.plan(chunk[done:], self._batch)
@@ -111,7 +115,7 @@ class PanelRule(ABC, Generic[RuleT]):
         if isinstance(turn, Acquittal):
             self.cases.close(case, turn.look, int(chunk.stamps(np.array([position]))[0]))
             return Recovery(case.subject, now)
-        self.cases.add(case, has_dragged=turn.has_dragged)
+        self.cases.add(case, turn.stretch)
         arrival = moment_at(*min(self._arrivals[case.raters].tolist()))
         suits = partial(self.shows, case)
         return Breach(
@@ -121,7 +125,7 @@ class PanelRule(ABC, Generic[RuleT]):
             summary=turn.summary,
             next_step=turn.next_step,
             size=turn.size,
-            onset=max(turn.onset, arrival, key=lambda moment: moment.rating),
+            onset=max(moment_at(*turn.stretch.onset), arrival, key=lambda moment: moment.rating),
             at=now,
             task_types=tuple(each for each in case.task_types if each < MOST_TASK_TYPES - 1),
             examples=self._examples.choose(chunk[: position + 1], case.raters[0], suits),

@@ -6,28 +6,24 @@ from itertools import islice
 import numpy as np
 
 from monitor.config.rules import ShiftRule
-from monitor.ratings import Bools
+from monitor.ratings import Bools, Floats
 from monitor.rules.detector import Setup
+from monitor.rules.panel.attribution import Attribution, open_case
 from monitor.rules.panel.cases import Case
-from monitor.rules.panel.comparison import Estimate, compare
+from monitor.rules.panel.comparison import compare
 from monitor.rules.panel.fold import Charge
 from monitor.rules.panel.groups import Groups
 from monitor.rules.panel.phrases import Rates, scope, size
-from monitor.rules.panel.shift import Scores, ShiftDetector, View
+from monitor.rules.panel.pools import Estimate
+from monitor.rules.panel.shift import ShiftDetector
 from monitor.rules.panel.suspects import Suspect, suspects
+from monitor.rules.panel.view import View
 from monitor.stats.intervals import Z95
 from monitor.wording import listed, percent
 
 _GROUP_SHARE = 0.15  # of the budget, where there is a raters file
-_CLEAR_ERROR = 0.05  # a rater is not called clear while their gap has a larger standard error
-
-_NEXT_STEPS = {
-    "rater": "Go through the example items with {who}, and agree on when to answer {label}.",
-    "pair": "Nothing shows yet who is right. Have {who} go through the example items together, "
-    "or have another rater judge them.",
-    "group": "This is an association, not a cause. Check what else {who} have in common, and "
-    "compare the groups on the same items.",
-}
+_GROUP_LEAD = 2  # in nats: one outlier makes their group look odd too, but less so than themselves
+_CLEAR_WEIGHT = 100  # enough to know a gap to within 10 points
 
 
 class Gap(ShiftDetector):
@@ -36,75 +32,71 @@ class Gap(ShiftDetector):
         self._groups = Groups.of(self.codebook)
 
     def charges(self, view: View) -> Iterator[Charge]:
-        each = view.comparison
-        estimate = Estimate.pooled(view.pools.members, each.gap, each.weight, each.spread)
-        scores = self._scores(estimate.inflated(view.inflation))
+        gaps = view.pooled(view.comparison.gap, view.comparison.weight, view.comparison.spread)
+        evidence = gaps.beyond(self.rule.tolerance)
         if len(self._groups):
-            yield from islice(self._group_charges(view, scores), 1)
+            yield from islice(self._group_charges(view, gaps, evidence), 1)
         budget = self.budget * (1 - _GROUP_SHARE * bool(self.codebook.traits))
-        for suspect, case, has_dragged in islice(self.culprits(view, scores, budget), 1):
-            yield self._charge(view, suspect, case, scores.estimate[suspect.at], has_dragged)
+        culprits = Attribution(view, self.cases, gaps, evidence).culprits(budget, self.codebook)
+        for suspect, case in islice(culprits, 1):
+            yield self._charge(view, suspect, case, gaps[suspect.at])
 
     def cleared(self) -> Bools:
         """Those whose whole record is long enough to judge, and shows no sign of a gap."""
         whole, trusted = self.history.totals, self.cases.always_trusted
         each = compare(whole, whole - whole, self.history.is_paired, trusted[None], trusted)
-        overall = Estimate.pooled(
-            np.ones((1, whole.table.shape[2])), each.gap, each.weight, each.spread
-        )
-        gap, error = np.abs(overall.value), np.sqrt(overall.variance)
-        is_near = (gap - Z95 * error <= self.rule.tolerance).all(axis=(0, 1, 2))
-        is_known = overall.weight[0, 0, 0] >= 0.25 / _CLEAR_ERROR**2
-        cleared: Bools = (is_known & is_near) | self.cases.has_recovered
-        return cleared
+        all_types = np.ones((1, each.gap.shape[2]))
+        gap = Estimate.pooled(all_types, each.gap, each.weight, each.spread)
+        is_near = np.abs(gap.value) - Z95 * np.sqrt(gap.variance) <= self.rule.tolerance
+        cleared: Bools = (is_near & (gap.weight >= _CLEAR_WEIGHT)).all(axis=(0, 1, 2))
+        return cleared | self.cases.has_recovered
 
-    def _scores(self, estimate: Estimate) -> Scores:
-        return Scores(estimate, estimate.beyond(self.rule.tolerance))
-
-    def _group_charges(self, view: View, by_rater: Scores) -> Iterator[Charge]:
-        seen = view.stretches.whole.ratings.any(axis=(1, 2))
-        scores = self._scores(self._groups.estimate(by_rater.estimate, view.trusted))
-        is_testable = self._groups.testable(seen)
-        is_free = ~(self._groups.members & self.cases.members("group")).any(axis=1)
-        is_fresh = self._groups.all_of(view.trusted | self.cases.blamed)
-        # One outlier makes their group look odd too, but less so than themselves.
-        explains = scores.evidence > self._groups.strongest(by_rater.evidence) + 1
-        evidence = scores.evidence * explains * (is_testable & is_free & is_fresh)[:, None, None]
-        needed = self.hurdles(view, self.budget * _GROUP_SHARE, is_testable.sum(axis=1))
+    def _group_charges(self, view: View, by_rater: Estimate, theirs: Floats) -> Iterator[Charge]:
+        groups, seen = self._groups, view.stretches.whole.ratings.any(axis=(1, 2))
+        gaps, is_minority = groups.estimate(by_rater, view.trusted), groups.minorities(seen)
+        # A member who was flagged alone still counts toward their group.
+        is_free = groups.all_of(view.trusted | self.cases.members("rater"))
+        is_free &= groups.all_of(~self.cases.members("group"))
+        evidence = gaps.beyond(self.rule.tolerance) * (is_minority & is_free)[:, None, None]
+        evidence *= evidence > groups.strongest(theirs) + _GROUP_LEAD
+        needed = view.hurdles(self.budget * _GROUP_SHARE, is_minority.sum(axis=1))
         for suspect in suspects(view.stretches, evidence, needed):
-            raters = np.flatnonzero(self._groups.members[suspect.unit] & seen[suspect.stretch])
-            estimate, subject = scores.estimate[suspect.at], self._groups.names[suspect.unit]
-            side = int(np.sign(estimate.value))
-            case = self.case(view, suspect, subject, "group", raters.tolist(), side)
-            yield self._charge(view, suspect, case, estimate, has_dragged=True)
+            raters = np.flatnonzero(groups.members[suspect.unit] & seen[suspect.stretch]).tolist()
+            case = open_case(view, suspect, gaps, groups.names[suspect.unit], "group", raters)
+            yield self._charge(view, suspect, case, gaps[suspect.at])
 
-    def _charge(
-        self, view: View, suspect: Suspect, case: Case, estimate: Estimate, has_dragged: bool
-    ) -> Charge:
-        stretch = view.stretches[suspect.stretch]
+    def _charge(self, view: View, suspect: Suspect, case: Case, gap: Estimate) -> Charge:
         names = [self.codebook.raters[each] for each in case.raters]
-        raters = case.raters if case.party == "group" else case.raters[:1]
-        rates = Rates.of(view.comparison[suspect.stretch], case, raters, bool(stretch.is_paired))
-        label, where = (
-            self.aspects.names[case.aspect],
-            scope(self.codebook, case, stretch.whole.ratings[0]),
-        )
-        who, others, theirs = names[0], "colleagues", rates.theirs
-        diagnosis = self.aspects.diagnosis(case.side)
-        if case.party == "group":
-            who, others = f"Raters with {case.subject} ({listed(sorted(names), 3)})", "the others"
-            theirs = float(np.clip(rates.own - estimate.value, 0, 1).round(6))
-            diagnosis = f"{diagnosis} group"
+        label, diagnosis = self.aspects.names[case.aspect], self.aspects.diagnosis(case.side)
+        stretch, comparison = view.stretches[suspect.stretch], view.comparison[suspect.stretch]
+        where = scope(self.codebook, case, stretch)
+        rates = Rates.of(comparison, stretch, case, case.raters[:1])
+        difference = rates.own - rates.theirs
+        if case.party == "rater":
+            summary = (
+                f"{names[0]} answered {label} on {rates}{where}; "
+                f"colleagues did on {rates.colleagues}."
+            )
+            step = f"Go through the examples with {names[0]}, and agree on when to answer {label}."
         elif case.party == "pair":
-            diagnosis = "far apart"
-            others = f"colleagues, {names[1]} most of all," if stretch.crowd > 2 else names[1]
-        return Charge(
-            case,
-            view.stretches.began(suspect.stretch),
-            has_dragged,
-            diagnosis,
-            f"{who} answered {label} on {rates}{where}, "
-            f"against {percent(theirs)} for {others} {rates.basis}.",
-            _NEXT_STEPS[case.party].format(who=listed(sorted(names), 3), label=label),
-            size(rates.own - theirs, float(estimate.variance), f"difference in {label} rate"),
-        )
+            diagnosis, other = "far apart", Rates.of(comparison, stretch, case, case.raters[1:])
+            # One who did nothing in this stretch was compared by their earlier work.
+            theirs = other if other.count else rates.colleagues
+            difference = rates.own - other.own if other.count else difference
+            summary = f"{names[0]} answered {label} on {rates}{where}; {names[1]} did on {theirs}."
+            step = (
+                f"Nothing shows yet who is right. Have {listed(names)} go through the examples "
+                "together, or have another rater judge them."
+            )
+        else:
+            diagnosis, difference = f"{diagnosis} as a group", float(gap.value)
+            rates = Rates.of(comparison, stretch, case, case.raters)
+            summary = (
+                f"Raters with {case.subject} ({listed(sorted(names), 3)}) answered {label} on "
+                f"{rates}{where}; the others did on "
+                f"{percent(np.clip(rates.own - difference, 0, 1).round(6))} of like items. "
+                "This is an association, and need not be the cause."
+            )
+            step = "Check what else these raters have in common, and compare them on anchor items."
+        measured = size(difference, float(gap.variance), f"difference in {label} rate")
+        return Charge(case, stretch, diagnosis, summary, step, measured)

@@ -6,7 +6,8 @@ from typing import Self
 import numpy as np
 
 from monitor.ratings import Bools, Codebook, Floats
-from monitor.rules.panel.comparison import TINY, Estimate
+from monitor.rules.panel.comparison import TINY
+from monitor.rules.panel.pools import Estimate
 
 
 @dataclass(frozen=True)
@@ -27,11 +28,11 @@ class Groups:
         names = tuple(sorted(groups))
         return cls(names, np.array([groups[name] for name in names], dtype=bool))
 
-    def testable(self, seen: Bools) -> Bools:
+    def minorities(self, seen: Bools) -> Bools:
         """By stretch and group. A majority is the reference for the rest, and is never named."""
         sizes = seen.astype(int) @ self.members.T
-        testable: Bools = (sizes > 1) & (2 * sizes <= seen.sum(axis=1, keepdims=True))
-        return testable
+        is_minority: Bools = (sizes > 1) & (2 * sizes <= seen.sum(axis=1, keepdims=True))
+        return is_minority
 
     def all_of(self, holds: Bools) -> Bools:
         return ~(~holds @ self.members.T)

@@ -10,21 +10,19 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from monitor.findings import Moment
 from monitor.ratings import Bools, Floats, Ints
-from monitor.rules.chunks import Chunk, moment_at
+from monitor.rules.chunks import Chunk
 from monitor.rules.memory import Memory
 from monitor.rules.panel.counts import Counts
 from monitor.rules.panel.overlap import Overlap
 from monitor.rules.panel.runs import common_inflation
 from monitor.rules.panel.tables import Tables
 
-_FIRST_STEP, _LAST_STEP = 4, 128  # ratings per rater from one look to the next
-_STEP_GROWTH = 1 / 100
+_FIRST_STEP, _LAST_STEP = 4, 200  # ratings per rater from one look to the next
 _LONGEST_STEP = 1 << 15
 _CROWD = 25  # in a larger one, few raters are at work at once
 
-SPACINGS = 2 ** np.arange(1, 8)  # a stretch begins at a multiple of one, 2 to 4 of them back
+SPACINGS = 2 ** np.arange(8)  # a stretch begins at a multiple of one, 2 to 4 of them back
 _WHOLE_SHARE = 0.5  # of the budget, for the stretch that begins with the log
 _HALF_SPENT = 200  # the later stretches have used half of theirs by this look
 
@@ -32,7 +30,8 @@ _HALF_SPENT = 200  # the later stretches have used half of theirs by this look
 def step_after(ratings: int, crowd: int) -> int:
     """The ratings until the next look. Looks thin out as the evidence needed grows."""
     first = _FIRST_STEP * max(min(crowd, _CROWD), crowd // 4, 2)
-    return int(min(first + ratings * _STEP_GROWTH, _LAST_STEP * max(crowd, 2), _LONGEST_STEP))
+    growth = min(ratings / 100, 0.6 * (ratings * crowd) ** 0.5)
+    return int(min(first + growth, _LAST_STEP * max(crowd, 2), _LONGEST_STEP))
 
 
 @dataclass(frozen=True)
@@ -55,9 +54,6 @@ class Stretches:
 
     def __getitem__(self, chosen: int | Ints | Bools) -> Self:
         return type(self)(*(getattr(self, each.name)[chosen] for each in fields(self)))
-
-    def began(self, index: int) -> Moment:
-        return moment_at(*self.onset[index])
 
 
 @dataclass(frozen=True)
@@ -177,7 +173,7 @@ def _stretches(looks: Looks, crowd: Ints, is_paired: Bools, pace: int) -> Stretc
     ends = looks.number[len(looks.number) - len(crowd) :, None]
     spacing = np.repeat(SPACINGS, 2)
     starts = (ends // spacing - np.tile([2, 3], len(SPACINGS))) * spacing
-    is_due = (starts > 0) & (ends % np.maximum(spacing // 4, 1) == 0)
+    is_due = (starts > 0) & (spacing >= pace) & (ends % np.maximum(spacing // 4, 1) == 0)
     starts = np.maximum(starts, 0)
     spent, spent_next = (each / (each + _HALF_SPENT) for each in (starts, starts + spacing))
     shares = (1 - _WHOLE_SHARE) * (spent_next - spent) / len(SPACINGS)

@@ -10,6 +10,7 @@ from monitor.ratings import Codebook
 from monitor.rules.panel.cases import Case
 from monitor.rules.panel.comparison import TINY, Comparison
 from monitor.rules.panel.counts import MOST_TASK_TYPES
+from monitor.rules.panel.history import Stretches
 from monitor.stats.intervals import Z95
 from monitor.wording import counted, listed, percent
 
@@ -19,43 +20,53 @@ class Rates:
     """Some raters' rate on a case's task types, and their colleagues' on the same mix."""
 
     count: int
+    their_count: int
     own: float
     theirs: float
     is_paired: bool
 
     @classmethod
-    def of(cls, comparison: Comparison, case: Case, raters: list[int], is_paired: bool) -> Self:
+    def of(cls, comparison: Comparison, stretch: Stretches, case: Case, raters: list[int]) -> Self:
         """`comparison` is that of one stretch."""
-        cells = np.ix_(case.task_types, raters)
+        cells, is_paired = np.ix_(case.task_types, raters), bool(stretch.is_paired)
         ratings = comparison.ratings[0][cells]
         weight = (comparison.weight[0][cells] if is_paired else ratings) + TINY
         own, gap = (
-            np.average(each[case.aspect][cells], weights=weight).round(6)
+            float(np.average(each[case.aspect][cells], weights=weight).round(6))
             for each in (comparison.own, comparison.gap)
         )
-        return cls(int(ratings.sum()), float(own), float(np.clip(own - gap, 0, 1)), is_paired)
+        counts = (round(each.sum()) for each in (ratings, comparison.colleagues[0][cells]))
+        return cls(next(counts), next(counts), own, min(max(own - gap, 0), 1), is_paired)
 
     def __str__(self) -> str:
-        if self.is_paired and self.count:
+        if self.is_paired:
             return f"{percent(self.own)} of {counted(self.count, 'shared item')}"
         hits = round(self.own * self.count)
         return f"{hits:,} of {counted(self.count, 'rating')} ({percent(self.own)})"
 
     @property
-    def basis(self) -> str:
-        return "on the same items" if self.is_paired else "on like items"
+    def colleagues(self) -> str:
+        basis = "the same items" if self.is_paired else f"{self.their_count:,}"
+        return f"{percent(self.theirs)} of {basis}"
 
 
-def scope(codebook: Codebook, case: Case, whole_ratings: np.ndarray) -> str:
+def scope(codebook: Codebook, case: Case, stretch: Stretches) -> str:
     """' in a and b', or nothing if the case covers every task type so far."""
     types = set(case.task_types)
-    if types >= set(np.flatnonzero(whole_ratings.sum(axis=-1)).tolist()):
+    seen = set(np.flatnonzero(stretch.whole.ratings.any(axis=(0, 2))).tolist())
+    if types >= seen:
         return ""
     for name, members in codebook.groups.items():
-        if len(types) > 1 and types == {each for each in members if whole_ratings[each].any()}:
+        if len(types) > 1 and types == seen.intersection(members):
             return f" in {name}"
-    named = sorted(codebook.task_types[each] for each in types if each < MOST_TASK_TYPES - 1)
-    return f" in {listed(named, 4) or 'the less usual task types'}"
+
+    def named(codes: set[int]) -> str:
+        names = sorted(codebook.task_types[each] for each in codes if each < MOST_TASK_TYPES - 1)
+        return listed(names, 3) or "the task types that came last"
+
+    if len(types) > 2 and len(seen - types) <= 2:
+        return f" in every task type but {named(seen - types)}"
+    return f" in {named(types)}"
 
 
 def size(value: float, variance: float, measure: str) -> Size:

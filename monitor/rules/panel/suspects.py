@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from monitor.ratings import Bools, Floats, Ints
+from monitor.ratings import Floats, Ints
 from monitor.rules.panel.history import Stretches
 from monitor.stats.sequential import mixture_boundary
 
@@ -34,16 +34,16 @@ class Suspect:
         return *self.test, self.unit
 
 
-def hurdles(stretches: Stretches, budget: Floats | float, rivals: Ints, admitted: Bools) -> Floats:
+def hurdles(stretches: Stretches, budget: Floats | float, rivals: Ints) -> Floats:
     """In nats, as [stretch, aspect, pool, 1], for a test in both directions."""
     slack = np.where(stretches.start == 0, WHOLE_SLACK, LATER_SLACK)
     share = slack * stretches.share / np.maximum(rivals, 1)
     allowed = np.clip(budget * share[:, None, None, None], 1e-300, 0.5)
     is_whole, looks = (each[:, None, None, None] for each in (stretches.start == 0, stretches.end))
-    needed = np.where(
+    needed: Floats = np.where(
         is_whole, mixture_boundary(looks * 1.0, allowed) ** 2 / 2, -np.log(allowed / 2)
     )
-    return np.where(admitted[:, None, None, None], needed, np.inf)
+    return needed
 
 
 def suspects(stretches: Stretches, evidence: Floats, needed: Floats) -> Iterator[Suspect]:

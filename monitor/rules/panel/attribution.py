@@ -1,0 +1,78 @@
+"""One rater's gap shows in their colleagues' scores too, reversed. This decides whose it is."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from monitor.ratings import Codebook, Floats
+from monitor.rules.panel.cases import Case, Cases, Party, is_weighty
+from monitor.rules.panel.pools import Estimate
+from monitor.rules.panel.suspects import Suspect, suspects
+from monitor.rules.panel.view import View
+
+_ONLY_COLLEAGUE = 0.9  # of the colleagues' ratings
+_TIE = 0.9  # the ratio of two raters' evidence
+_CLEAR_LEAD = 2.5  # in nats: this rater is the odd one out, at odds of 12 to 1 against the next
+
+
+@dataclass(frozen=True)
+class Attribution:
+    """`estimate` and `evidence` are [stretch, aspect, pool, rater]."""
+
+    view: View
+    cases: Cases
+    estimate: Estimate
+    evidence: Floats
+    own_past_decides: bool = False  # the evidence itself shows which of two raters moved
+
+    def culprits(self, budget: float, codebook: Codebook) -> Iterator[tuple[Suspect, Case]]:
+        """Suspects who can be named, alone or as a pair, the earliest first."""
+        view = self.view
+        evidence = self.evidence * view.testable[:, None, None, :]
+        needed = view.hurdles(budget, view.stretches.crowd)
+        for suspect in suspects(view.stretches, evidence, needed):
+            if raters := self._answerable(suspect):
+                subject = " and ".join(sorted(codebook.raters[each] for each in raters))
+                party: Party = "rater" if len(raters) == 1 else "pair"
+                yield suspect, open_case(view, suspect, self.estimate, subject, party, raters)
+
+    def _answerable(self, suspect: Suspect) -> list[int]:
+        rater, estimate = suspect.unit, self.estimate[suspect.test]
+        evidence, stretch = self.evidence[suspect.test], self.view.stretches[suspect.stretch]
+        can_tie = stretch.crowd == 2 or not self.own_past_decides
+        is_colleague = ~self.cases.blamed & (np.arange(len(evidence)) != rater)
+        work = self.view.pools.members[suspect.test] @ stretch.whole.ratings[0] * is_colleague
+        if can_tie and work.max() >= _ONLY_COLLEAGUE * work.sum():
+            return self._tie(suspect, int(work.argmax()))
+
+        is_opposed = is_colleague & (estimate.value * estimate.value[rater] < 0)
+        rival = int((evidence * is_opposed).round(6).argmax())
+        own, theirs = evidence[rater], evidence[rival] * is_opposed[rival]
+        is_mirrored = np.isclose(own, theirs, rtol=1e-3)  # they work only with each other
+        if not is_weighty(estimate.weight, [rater]) and not is_mirrored:
+            return [rater]
+        if can_tie and min(own, theirs) >= _TIE * max(own, theirs):
+            return self._tie(suspect, rival)
+        lead = own / 2 if self.cases.members("pair")[rater] else _CLEAR_LEAD
+        return [rater] if own - theirs >= lead else []
+
+    def _tie(self, suspect: Suspect, rival: int) -> list[int]:
+        """Two raters are apart. If all the rest are blamed, the one nearer to them is spared."""
+        if self.cases.members("pair")[[suspect.unit, rival]].any():
+            return []
+        blamed = [case for case in self.cases.open if case.party != "pair"]
+        their_side = sum(case.side for case in blamed if case.aspect == suspect.aspect)
+        left = self.view.stretches.crowd[suspect.stretch] - np.count_nonzero(self.cases.blamed)
+        if their_side and left == 2:
+            return [suspect.unit] if their_side * self.estimate.value[suspect.at] < 0 else []
+        return [suspect.unit, rival]
+
+
+def open_case(
+    view: View, suspect: Suspect, estimate: Estimate, subject: str, party: Party, raters: list[int]
+) -> Case:
+    compared = view.comparison.ratings[suspect.stretch, 0][:, raters].any(axis=1)
+    types = np.flatnonzero(view.pools.members[suspect.test] * compared).tolist()
+    side = int(np.sign(estimate.value[suspect.at]))
+    return Case(subject, party, raters, suspect.look, suspect.aspect, types, side)

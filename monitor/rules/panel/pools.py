@@ -1,0 +1,70 @@
+"""Pools of task types, and a difference in rates over each."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+
+from monitor.ratings import Floats
+from monitor.rules.panel.comparison import TINY
+from monitor.rules.panel.counts import Counts, type_cells
+from monitor.stats.sequential import evidence_beyond
+
+_POOLED_SHARES = (0.1, 0.25, 0.25)  # of the budget: all task types, the rarer, the commoner
+
+
+@dataclass(frozen=True)
+class Pools:
+    """The sets of task types that are tested: a moved threshold seldom touches only one."""
+
+    members: Floats  # [stretch, aspect, pool, task type], 1 or 0
+    shares: Floats  # [stretch, 1, pool, 1], of the budget
+
+    @classmethod
+    def of(cls, whole: Counts, groups: Mapping[str, tuple[int, ...]]) -> Self:
+        """All; those with a rate under the campaign's, and the rest; each group; each alone."""
+        ratings, hits = whole.ratings.sum(axis=-1), whole.hits.sum(axis=-1)
+        is_rare = hits * ratings.sum(-1, keepdims=True) < ratings * hits.sum(-1, keepdims=True)
+        cells = np.arange(ratings.shape[-1])
+        named = [np.isin(cells, type_cells(np.array(each, int))) for each in groups.values()]
+        fixed = np.array([*named, *np.eye(len(cells))])
+        members = np.ones((*hits.shape[:2], len(_POOLED_SHARES) + len(fixed), len(cells)))
+        members[:, :, 1], members[:, :, 2], members[:, :, 3:] = is_rare, ~is_rare, fixed
+
+        in_use = (ratings[:, 0] > 0) @ fixed.T > 0
+        shares = np.empty((len(members), members.shape[2]))
+        shares[:, :3] = _POOLED_SHARES
+        shares[:, 3:] = (1 - sum(_POOLED_SHARES)) / in_use.sum(axis=1, keepdims=True)
+        shares[np.count_nonzero(ratings[:, 0], axis=1) == 1] = 1  # the pools are all one test
+        return cls(members, shares[:, None, :, None])
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """A difference over each pool, weighted as by Mantel and Haenszel (1959)."""
+
+    value: Floats
+    weight: Floats
+    spread: Floats
+
+    @classmethod
+    def pooled(cls, members: Floats, value: Floats, weight: Floats, spread: Floats) -> Self:
+        total = members @ weight + TINY
+        return cls(members @ (value * weight) / total, total, members @ (spread * weight) / total)
+
+    def __getitem__(self, index: Any) -> Self:
+        return type(self)(self.value[index], self.weight[index], self.spread[index])
+
+    def merged(self) -> Self:
+        """The raters taken together."""
+        total = self.weight.sum(axis=-1)
+        value, spread = ((each * self.weight).sum(-1) / total for each in (self.value, self.spread))
+        return type(self)(value, total, spread)
+
+    def beyond(self, tolerance: float) -> Floats:
+        return evidence_beyond(tolerance, self.value, self.weight, self.spread)
+
+    @property
+    def variance(self) -> Floats:
+        return self.spread / self.weight

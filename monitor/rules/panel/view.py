@@ -1,0 +1,45 @@
+"""Stretches of the log, with each rater set against their colleagues."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from monitor.ratings import Bools, Floats, Ints
+from monitor.rules.panel.cases import Cases
+from monitor.rules.panel.comparison import Comparison, compare
+from monitor.rules.panel.history import Stretches
+from monitor.rules.panel.pools import Estimate, Pools
+from monitor.rules.panel.runs import own_inflation
+from monitor.rules.panel.suspects import hurdles
+
+
+@dataclass(frozen=True)
+class View:
+    stretches: Stretches
+    comparison: Comparison
+    pools: Pools
+    inflation: Floats  # [stretch, 1, 1, rater]: of variances, by runs of one label
+    trusted: Bools  # [stretch, rater]
+    testable: Bools
+
+    @classmethod
+    def of(cls, stretches: Stretches, cases: Cases, groups: Mapping[str, tuple[int, ...]]) -> Self:
+        within, trusted = stretches.within, cases.trusted(stretches)
+        inflation = np.maximum(stretches.inflation[:, None], own_inflation(within))
+        return cls(
+            stretches,
+            compare(within, stretches.before, stretches.is_paired, trusted, cases.always_trusted),
+            Pools.of(stretches.whole, groups),
+            inflation[:, None, None, :],
+            trusted,
+            cases.testable(stretches),
+        )
+
+    def pooled(self, value: Floats, weight: Floats, spread: Floats) -> Estimate:
+        return Estimate.pooled(self.pools.members, value, weight / self.inflation, spread)
+
+    def hurdles(self, budget: float, rivals: Ints) -> Floats:
+        aspects = self.pools.members.shape[1]
+        return hurdles(self.stretches, budget * self.pools.shares / aspects, rivals)
