@@ -11,6 +11,7 @@ DESIGNS = {
         {"raters": 3, "items": 8000, "task_types": 5, "levels": 3},
         200,
     ),
+    "5 raters, 8,000 items, 100 task types": ({"raters": 5, "items": 8000, "task_types": 100}, 60),
     "3 raters, 100 items": ({"raters": 3, "items": 100}, 300),
     "2 raters, 500 items": ({"raters": 2, "items": 500, "per_item": 2}, 300),
     "30 raters, 3,000 items, 2 task types": ({"raters": 30, "items": 3000, "task_types": 2}, 40),

@@ -8,8 +8,8 @@ from scipy.special import ndtr
 from monitor.ratings import Bools, Codebook, Floats, Ints, Ratings
 from monitor.stats.intervals import Z95, Estimate
 from monitor.stats.rater_model.design import Design, lay_out
+from monitor.stats.rater_model.errors import Errors, standard_errors
 from monitor.stats.rater_model.fitting import Fit, fit
-from monitor.stats.rater_model.information import Errors, standard_errors
 from monitor.stats.rater_model.levels import obstacle
 from monitor.stats.rater_model.likelihood import CONSISTENCY, CUT, Curves, Grid, level_chances
 

@@ -19,6 +19,7 @@ def severities(model):
     [
         ({"raters": 4, "items": 600, "task_types": 2, "levels": 3}, 50),
         ({"raters": 100, "items": 100, "per_item": 50, "spread": 0.8}, 3),
+        ({"raters": 40, "items": 3000, "task_types": 30}, 2),
         ({"raters": 1000, "items": 8000}, 1),
     ],
 )
