@@ -89,13 +89,9 @@ def catch(name: str, seed: int) -> tuple[int, int, bool]:
     campaign = simulate(case.scenario, seed)
     alarms = our_alarms(campaign)
     at_fault = {fault.rater for fault in case.scenario.faults}
-    healthy = {
-        case.scenario.rater_name(each) for each in set(range(case.scenario.raters)) - at_fault
-    }
-    wronged = any(
-        alarm.raters and healthy.issuperset(alarm.raters) and alarm.kind != "team_shift"
-        for alarm in alarms
-    )
+    others = () if None in at_fault else set(range(case.scenario.raters)) - at_fault
+    healthy = set(map(case.scenario.rater_name, others))
+    wronged = any(alarm.raters and healthy.issuperset(alarm.raters) for alarm in alarms)
     return delay(case, campaign, alarms), delay(case, campaign, baseline_alarms(campaign)), wronged
 
 

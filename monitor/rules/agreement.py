@@ -5,11 +5,11 @@ from collections.abc import Iterator
 import numpy as np
 
 from monitor.config.rules import AgreementRule
-from monitor.rules.blame import WEIGHTED_CHANCE, Blame, PairTurn
 from monitor.rules.chunks import Chunk
 from monitor.rules.detector import Event, Setup
-from monitor.rules.floors import floor_evidence
-from monitor.rules.pairs import NEIGHBOURS, Comparisons, PairKappas, is_weighted
+from monitor.rules.measures.blame import WEIGHTED_CHANCE, Blame, PairTurn
+from monitor.rules.measures.floors import floor_evidence
+from monitor.rules.measures.pairs import NEIGHBOURS, Comparisons, PairKappas, is_weighted
 from monitor.rules.watch import Observations, Turn, Watch
 
 _PRIOR_ITEMS = 4

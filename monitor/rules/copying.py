@@ -13,9 +13,9 @@ from monitor.config.rules import PatternRule
 from monitor.ratings import Floats, Ints, Ratings
 from monitor.rules.chunks import NO_ROW, Chunk
 from monitor.rules.detector import Breach, Event, Recovery, Setup
-from monitor.rules.pairs import Band
-from monitor.rules.phrases import share_of
-from monitor.rules.streams import between_looks
+from monitor.rules.measures.pairs import Band
+from monitor.rules.measures.phrases import share_of
+from monitor.rules.measures.streams import between_looks
 from monitor.rules.watch import Observations, Turn, Watch
 from monitor.stats.intervals import ratio
 from monitor.wording import counted, listed, percent

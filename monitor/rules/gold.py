@@ -12,9 +12,9 @@ from monitor.config.rules import GoldRule
 from monitor.ratings import NO_GOLD, Bools, Scale
 from monitor.rules.chunks import Chunk
 from monitor.rules.detector import Breach, Event, Recovery, Setup
-from monitor.rules.floors import floor_evidence
-from monitor.rules.phrases import as_typed, share_of
-from monitor.rules.streams import Streams
+from monitor.rules.measures.floors import floor_evidence
+from monitor.rules.measures.phrases import as_typed, share_of
+from monitor.rules.measures.streams import Streams
 from monitor.rules.watch import Observations, Turn, Watch
 from monitor.wording import counted, percent
 

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 
 from monitor.config.rules import PlainAgreementRule
-from monitor.rules.blame import Blame, PairTurn
 from monitor.rules.chunks import Chunk
 from monitor.rules.detector import Event, Setup
-from monitor.rules.latch import Latch
-from monitor.rules.pairs import NEIGHBOURS, PairKappas
+from monitor.rules.measures.blame import Blame, PairTurn
+from monitor.rules.measures.latch import Latch
+from monitor.rules.measures.pairs import NEIGHBOURS, PairKappas
 from monitor.stats.intervals import ratio
 
 

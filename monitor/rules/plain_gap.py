@@ -17,10 +17,10 @@ from monitor.findings import Size
 from monitor.ratings import ONLY_TASK_TYPE, Codebook, Floats, Ints
 from monitor.rules.chunks import Chunk
 from monitor.rules.detector import Breach, Event, Recovery, Setup
-from monitor.rules.latch import Latch
-from monitor.rules.phrases import as_typed, on_scope, share_of
-from monitor.rules.rolling import RollingRates
-from monitor.rules.streams import Streams
+from monitor.rules.measures.latch import Latch
+from monitor.rules.measures.phrases import as_typed, on_scope, share_of
+from monitor.rules.measures.rolling import RollingRates
+from monitor.rules.measures.streams import Streams
 from monitor.wording import percent
 
 _RATERS_PER_STRIDE = 8  # a larger panel is compared less often than at every rating
@@ -155,7 +155,9 @@ class PlainGap:
             onset=chunk.moment(at),
             at=chunk.moment(at),
             task_types=stratum.rates.task_types(chunk.number[at]),
-            examples=(int(chunk.ratings.item[at]),),
+            examples=stratum.rates.examples(
+                sides[0][0], chunk.number[at], crossing["rate"], is_hit=True
+            ),
         )
 
 

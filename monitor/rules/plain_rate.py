@@ -8,10 +8,10 @@ from monitor.config.rules import PlainRateRule
 from monitor.ratings import Ints
 from monitor.rules.chunks import Chunk
 from monitor.rules.detector import Breach, Event, Recovery, Setup
-from monitor.rules.latch import Latch
-from monitor.rules.phrases import as_typed, on_scope, share_of
-from monitor.rules.rolling import RollingRates
-from monitor.rules.streams import Streams
+from monitor.rules.measures.latch import Latch
+from monitor.rules.measures.phrases import as_typed, on_scope, share_of
+from monitor.rules.measures.rolling import RollingRates
+from monitor.rules.measures.streams import Streams
 from monitor.wording import percent
 
 
@@ -58,5 +58,5 @@ class PlainRate:
             onset=chunk.moment(at),
             at=chunk.moment(at),
             task_types=self._rates.task_types(chunk.number[at]),
-            examples=(int(chunk.ratings.item[at]),),
+            examples=self._rates.examples(rater, chunk.number[at], worst, is_hit=is_high),
         )

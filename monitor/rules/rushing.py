@@ -7,9 +7,9 @@ import numpy as np
 from monitor.config.rules import RushingRule
 from monitor.rules.chunks import Chunk
 from monitor.rules.detector import Breach, Event, Recovery, Setup
-from monitor.rules.pace import Limits, Stopwatch
-from monitor.rules.phrases import as_typed, share_of
-from monitor.rules.streams import Poll, Streams
+from monitor.rules.measures.pace import Limits, Stopwatch
+from monitor.rules.measures.phrases import as_typed, share_of
+from monitor.rules.measures.streams import Poll, Streams
 from monitor.rules.watch import Observations, Turn, Watch
 from monitor.stats.sequential import bernoulli_evidence
 

@@ -15,8 +15,8 @@ from monitor.config.rules import PatternRule
 from monitor.ratings import Bools, Floats, Ints
 from monitor.rules.chunks import NO_ROW, Chunk
 from monitor.rules.detector import Breach, Event, Recovery, Setup
-from monitor.rules.phrases import share_of
-from monitor.rules.streams import Poll, Streams, between_looks
+from monitor.rules.measures.phrases import share_of
+from monitor.rules.measures.streams import Poll, Streams, between_looks
 from monitor.rules.watch import Observations, Turn, Watch
 from monitor.wording import percent
 

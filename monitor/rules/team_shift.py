@@ -13,7 +13,7 @@ from monitor.config.rules import ShiftRule
 from monitor.findings import Size
 from monitor.rules.chunks import Chunk
 from monitor.rules.detector import Breach, Event, Recovery, Setup
-from monitor.rules.revisits import Changes, Revisits, scores_of
+from monitor.rules.measures.revisits import Changes, Revisits, scores_of
 from monitor.rules.watch import Observations, Turn, Watch
 from monitor.stats.intervals import Z95
 

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from monitor.rules.floors import floor_evidence
+from monitor.rules.measures.floors import floor_evidence
 from monitor.simulate import FIVE_POINT, THREE_LEVEL, Guessing, TaskType
 from tests.rules.one_rule import campaign, found, named, table
 

@@ -1,5 +1,6 @@
 """Turns low kappas between pairs into one episode for each cause: a rater, a pair or the team."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
@@ -9,9 +10,9 @@ from monitor.findings import Moment, Size
 from monitor.ratings import Codebook, Floats
 from monitor.rules.chunks import Chunk
 from monitor.rules.detector import Breach, Event, Recovery
+from monitor.rules.measures.pairs import NEIGHBOURS, Comparisons, is_weighted
+from monitor.rules.measures.phrases import share_of
 from monitor.rules.memory import Memory
-from monitor.rules.pairs import NEIGHBOURS, Comparisons, is_weighted
-from monitor.rules.phrases import share_of
 from monitor.stats.intervals import ratio
 from monitor.wording import coefficient, counted, listed
 
@@ -43,21 +44,26 @@ class Blame:
     def fold(self, chunk: Chunk, seen: Comparisons, turns: Iterable[PairTurn]) -> Iterator[Event]:
         keys = seen.streams.spread(seen.streams.keys)
         distances = np.column_stack([seen.observed, seen.expected]) * seen.n[:, None]
+        low = Counter(map(tuple, self._cause[self._cause[:, 0] != _NOBODY].tolist()))
         for turn in sorted(turns, key=lambda each: (seen.position[each.entry], each.entry)):
             key, position = keys[turn.entry], seen.position[turn.entry]
             if not turn.is_breach:
-                cause, self._cause[key] = self._cause[key].copy(), _NOBODY
-                if not (self._cause == cause).all(axis=1).any():
+                cause, self._cause[key] = tuple(self._cause[key].tolist()), _NOBODY
+                low[cause] -= 1
+                if not low[cause]:
+                    del low[cause]
                     yield Recovery(self._subject(*cause), chunk.moment(position))
                 continue
-            explains = np.isin(self._cause, [*self._members[key], _TEAM]).any(axis=1)
-            if explains.any():
-                self._cause[key] = self._cause[explains.argmax()]
+            suspects = {*NEIGHBOURS.raters(key), _TEAM}
+            if explaining := [cause for cause in low if suspects.intersection(cause)]:
+                self._cause[key] = min(explaining)
+                low[min(explaining)] += 1
                 continue
             known = np.add.reduceat(seen.position <= position, seen.streams.firsts, dtype=int)
             latest = (seen.streams.firsts + known - 1)[known > 0]
             self._distances[keys[latest]] = distances[latest]
             yield self._breach(chunk, seen, turn, key)
+            low[tuple(self._cause[key].tolist())] += 1
         self._distances[seen.streams.keys] = distances[seen.streams.lasts]
 
     def _subject(self, a: int, b: int) -> str:

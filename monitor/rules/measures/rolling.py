@@ -4,9 +4,12 @@ import numpy as np
 
 from monitor.ratings import Codebook, Ints, Scale
 from monitor.rules.chunks import Chunk
+from monitor.rules.measures.streams import Streams
+from monitor.rules.measures.window import EMPTY, Window
 from monitor.rules.memory import Memory
-from monitor.rules.streams import Streams
-from monitor.rules.window import Window
+from monitor.rules.watch import EXAMPLES, latest_items
+
+_TRAIL = 16  # each rater's latest answers, from which examples are drawn
 
 
 def watched_rates(scale: Scale) -> tuple[tuple[str, ...], Ints]:
@@ -23,6 +26,7 @@ class RollingRates:
         self.hits = memory.array("hits", (raters, len(self.names)), np.int32)
         self.n = memory.array("n", raters, np.int32)
         self._first_seen = memory.array("first seen", len(codebook.task_types), fill=np.inf)
+        self._trail = memory.array("trail", (raters, _TRAIL, 2), np.int32, EMPTY)  # items, labels
         self._counted = np.pad(counted, ((0, 1), (0, 0)))  # EMPTY counts for nothing
         self._window = Window(memory, raters, window, len(counted))
 
@@ -32,10 +36,22 @@ class RollingRates:
         self._first_seen[types] = np.minimum(self._first_seen[types], chunk.number[firsts])
         streams = Streams.of_raters(chunk)
         entering = chunk.ratings.label[streams.order]
+        self._chunk, self._trail_before = chunk, self._trail.copy()
+        rater, items = streams.spread(streams.keys), chunk.ratings.item[streams.order]
+        for column, values in enumerate((items, entering)):
+            self._trail[..., column] = latest_items(self._trail[..., column], rater, values)
         leaving, n = self._window.slide(streams, entering)
         hits = streams.running(self._counted[entering] - self._counted[leaving], self.hits)
         self.n[streams.keys] = n[streams.lasts]
         return streams.restore(hits), streams.restore(n)
+
+    def examples(self, rater: int, number: int, rate: int, *, is_hit: bool) -> tuple[int, ...]:
+        """Items lately counted, or not, towards a rate; as of a rating in the latest chunk."""
+        new = self._chunk[(self._chunk.ratings.rater == rater) & (self._chunk.number <= number)]
+        answers = np.column_stack([new.ratings.item, new.ratings.label])
+        items, labels = np.vstack([self._trail_before[rater], answers])[-_TRAIL:].T
+        fits = (labels != EMPTY) & (self._counted[labels, rate] == is_hit)
+        return tuple(items[fits][-EXAMPLES:].tolist())
 
     def task_types(self, number: int) -> tuple[int, ...]:
         """Those that had been counted by this rating of the log."""

@@ -9,10 +9,10 @@ import numpy as np
 
 from monitor.ratings import NO_GOLD, Codebook, Floats, Ints, Ratings, Scale
 from monitor.rules.chunks import Chunk, run_starts
+from monitor.rules.measures.pairs import by_item_and_rater, is_weighted
+from monitor.rules.measures.rolling import watched_rates
+from monitor.rules.measures.streams import Streams
 from monitor.rules.memory import Memory
-from monitor.rules.pairs import by_item_and_rater, is_weighted
-from monitor.rules.rolling import watched_rates
-from monitor.rules.streams import Streams
 from monitor.stats.codes import compact
 
 _LATEST_ANSWERS = 4  # on the same item

@@ -9,9 +9,9 @@ import numpy as np
 
 from monitor.ratings import Codebook, Floats, Ints, Ratings, Scale
 from monitor.rules.chunks import Chunk, sort_by
+from monitor.rules.measures.streams import Streams
+from monitor.rules.measures.window import Window
 from monitor.rules.memory import Memory
-from monitor.rules.streams import Streams
-from monitor.rules.window import Window
 
 
 @dataclass(frozen=True)
@@ -48,7 +48,7 @@ def label_places(scale: Scale) -> Ints:
     if is_weighted(scale):
         return np.arange(len(scale.labels))[:, None]
     classes = np.arange(len(scale.labels)) if scale.present is None else np.array(scale.present)
-    return np.equal.outer(classes, np.unique(classes)).astype(np.int64)
+    return np.asarray(classes[:, None] == np.unique(classes), dtype=np.int64)
 
 
 def is_weighted(scale: Scale) -> bool:

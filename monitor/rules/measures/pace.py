@@ -6,8 +6,8 @@ import numpy as np
 
 from monitor.ratings import Bools, Codebook, Floats, Ints
 from monitor.rules.chunks import NO_TIME, Chunk
+from monitor.rules.measures.streams import Streams, between_looks
 from monitor.rules.memory import Memory
-from monitor.rules.streams import Streams, between_looks
 from monitor.stats.sequential import ticks
 
 _MACHINE_SECONDS = 0.1  # rows closer than this were written together: a page, or an import
