@@ -33,6 +33,15 @@ CANDIDATES = {
     "25 points lenient on a named group": (Shift(by=0.25, task_types=UNLIKELY),),
     "guessing": (Guessing(),),
 }
+LENIENT, STRICT = Shift(by=0.25, task_types=UNLIKELY, start=400), Shift(by=-0.15, start=400)
+COACHED = {
+    "25 points lenient on half the items": (LENIENT, {"order": "queue"}),
+    "the same, with no shared items": (LENIENT, {"items": 10_000, "raters_per_item": 1}),
+    "15 points strict": (STRICT, {"order": "queue"}),
+    "the same, with noise that comes in runs": (STRICT, {"order": "queue", "serial": 0.7}),
+    "guessing": (Guessing(start=400), {"order": "queue"}),
+    "rushing": (Rushing(start=400), {"timing": Timing()}),
+}
 
 
 def anchor_power(gap, item_variance, raters, runs):
@@ -81,18 +90,24 @@ def note_after_bad_luck(seed):
     return verdict_on_note(ratings, *max(worst)[1:])
 
 
-def note_after_alert(fault, works, seed, **design):
-    """The lead coaches 50 of the rater's ratings after the alert. None if there was no alert."""
+def notes_after_alert(fault, seed, **design):
+    """Verdicts on coaching that does nothing, and on coaching that ends the fault.
+
+    The lead coaches 50 of the rater's ratings after the alert. None if no alert came in time.
+    """
     scenario = Scenario(faults=(fault,), **design)
     trial = simulate(scenario, seed=seed)
-    fired = [each.fired.rating for each in findings_on(trial.ratings)]
-    own = np.flatnonzero(trial.rows_of(0))
-    turn = int(np.searchsorted(own, min(fired, default=len(trial.ratings)))) + 50
+    findings, own = findings_on(trial.ratings), np.flatnonzero(trial.rows_of(0))
+    fired = min((each.fired.rating for each in findings), default=len(trial.ratings))
+    turn = int(np.searchsorted(own, fired)) + 50
     if turn > len(own) - 200:
         return None
-    if works:  # the same seed gives the same campaign up to the note
-        trial = simulate(replace(scenario, faults=(replace(fault, end=turn),)), seed=seed)
-    return verdict_on_note(trial.ratings, own[turn], RATER, findings_on(trial.ratings))
+    # The same seed gives the same campaign up to the note.
+    cured = simulate(replace(scenario, faults=(replace(fault, end=turn),)), seed=seed).ratings
+    return (
+        verdict_on_note(trial.ratings, own[turn], RATER, findings),
+        verdict_on_note(cured, own[turn], RATER, findings_on(cured)),
+    )
 
 
 def findings_on(ratings):
@@ -105,14 +120,14 @@ def shares(outcomes):
     return ", ".join(f"{name} {n / counts.total():.1%}" for name, n in counts.most_common())
 
 
-def main(runs):
+def report_anchors(runs):
     print("Anchors: the number asked for, and how often the gap showed")
-    for design in [(0.10, 0.8, 5), (0.15, 0.6, 3), (0.15, 0.95, 5), (0.20, 0.3, 3)]:
-        needed, power = anchor_power(*design, runs)
-        print(
-            "  gap {:.0%}, item variance {}, {} raters:".format(*design), f"{needed}, {power:.0%}"
-        )
+    for gap, variance, raters in [(0.10, 0.8, 5), (0.15, 0.6, 3), (0.15, 0.95, 5), (0.20, 0.3, 3)]:
+        needed, power = anchor_power(gap, variance, raters, runs)
+        print(f"  gap {gap:.0%}, item variance {variance}, {raters} raters: {needed}, {power:.0%}")
 
+
+def report_gate(runs):
     for with_gold in (False, True):
         print(f"Calibrate, {'with' if with_gold else 'without'} gold")
         for name, faults in CANDIDATES.items():
@@ -121,23 +136,17 @@ def main(runs):
             print(f"  {name}\n    at {FIRST_ANCHORS} anchors: {shares(first)}")
             print(f"    in the end: {shares(last)}; median {np.median(anchors):.0f} anchors")
 
+
+def report_notes(runs):
     print("Notes")
     print("  after bad luck:", shares(note_after_bad_luck(seed).verdict for seed in range(runs)))
-    lenient = Shift(by=0.25, task_types=UNLIKELY, start=400)
-    for name, fault, design in [
-        ("25 points lenient on half the types", lenient, {"order": "queue"}),
-        ("the same, with no shared items", lenient, {"items": 10_000, "raters_per_item": 1}),
-        ("15 points strict", Shift(by=-0.15, start=400), {"order": "queue"}),
-        ("the same, with moods", Shift(by=-0.15, start=400), {"order": "queue", "serial": 0.7}),
-        ("guessing", Guessing(start=400), {"order": "queue"}),
-        ("rushing", Rushing(start=400), {"timing": Timing()}),
-    ]:
-        for works in (False, True):
-            found = [note_after_alert(fault, works, seed, **design) for seed in range(runs)]
-            verdicts = [each.verdict for each in found if each]
-            coaching = "ends it" if works else "does nothing"
-            print(f"  {name}; coaching {coaching} ({len(verdicts)} alerts): {shares(verdicts)}")
+    for name, (fault, design) in COACHED.items():
+        found = [each for seed in range(runs) if (each := notes_after_alert(fault, seed, **design))]
+        print(f"  {name}, {len(found)} alerts")
+        print("    coaching does nothing:", shares(idle.verdict for idle, _ in found))
+        print("    coaching ends it:", shares(working.verdict for _, working in found))
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]) if len(sys.argv) > 1 else 200)
+    for report in (report_anchors, report_gate, report_notes):
+        report(int(sys.argv[1]) if len(sys.argv) > 1 else 200)

@@ -87,6 +87,10 @@ def calibrate(
             if n[code] >= MIN_ITEMS
         ]
 
+    def is_plainly_failing(check: Check) -> bool:
+        """The gap is beyond the limit, and its interval excludes zero."""
+        return check.margin is not None and check.is_failing and check.margin.high < limits.max_gap
+
     def judge(code: int) -> Readiness:
         gap, accuracy, kappa = gaps.at(code), accuracies.at(code), kappas.get(code)
         checks = [accuracy_check(accuracy, int(accuracy_n[code]), limits)]
@@ -95,14 +99,11 @@ def calibrate(
         items = max(check.n for check in checks)
         # A rater who fails the plain checks needs no finer reasons.
         if not any(check.is_failed for check in checks):
-            checks += [kappa_check(kappa, int(accuracy_n[code]), limits)] * (limits.min_kappa > 0)
             checks += check_parts(code, in_groups)
+            if limits.min_kappa:
+                checks.append(kappa_check(kappa, int(accuracy_n[code]), limits))
         if not any(check.is_failed for check in checks):
-            checks += [
-                check
-                for check in check_parts(code, in_task_types)
-                if check.margin and check.is_failing and check.margin.high < limits.max_gap
-            ]
+            checks += filter(is_plainly_failing, check_parts(code, in_task_types))
         verdict, reason, more = decide(checks, items)
         question = ratings.codebook.question
         return Readiness(question, names[code], verdict, reason, items, more, gap, accuracy, kappa)

@@ -10,10 +10,9 @@ from monitor.sources.discovery import find_files
 
 
 def check_destination(path: Path, settings: Settings, *, force: bool) -> None:
-    """Refuse a path that the campaign reads. Other files need `force`, except those in `output`."""
+    """Refuse a path that the campaign reads. Any other file is replaced only by `force`."""
     check_suffix(path)
     sources = [source for source in settings.sources if isinstance(source, Path)]
-    is_output = path.resolve().is_relative_to(settings.output.resolve())
     if path.is_dir():
         raise MonitorError(f"{path} is a folder. Name a file.")
     if path.exists():
@@ -21,13 +20,12 @@ def check_destination(path: Path, settings: Settings, *, force: bool) -> None:
         inputs = [*logs, settings.database, settings.anchors, settings.raters_file]
         if any(each and each.exists() and each.samefile(path) for each in inputs):
             raise MonitorError(f"{path} is one of the campaign's inputs, and was left as it is.")
-        if not force and not is_output:
+        if not force:
             raise MonitorError(f"{path} exists, and was left as it is. Replace it with --force.")
-    is_kept_out = is_output or (settings.anchors and settings.anchors.resolve() == path.resolve())
+    is_kept_out = path.resolve().is_relative_to(settings.output.resolve())
     if not is_kept_out and any(_covers(source, path) for source in sources):
         raise MonitorError(
-            f"{path} is among the sources, where it would be read as ratings. "
-            f"Write it elsewhere, such as in {settings.output}."
+            f"{path} is among the sources, where it would be read as ratings. Write it elsewhere."
         )
 
 

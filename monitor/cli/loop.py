@@ -147,9 +147,7 @@ def export(
             "alerts, notes, labels (adjusted for each rater's severity) or redo."
         ),
     ],
-    out: Annotated[
-        Path | None, _option("FILE", "CSV or Parquet. Default: TABLE.csv in `output`.")
-    ] = None,
+    out: Annotated[Path | None, _option("FILE", "CSV or Parquet. Default: TABLE.csv.")] = None,
     alert: Annotated[
         list[str] | None, _option("TARGET", "For redo: an alert's id, a rater, a rule or a kind.")
     ] = None,
@@ -166,7 +164,7 @@ def export(
         raise MonitorError(f"There is no table {table!r}. {suggestion(table, names)}")
     if alert and table != "redo":
         raise MonitorError("--alert goes with `monitor export redo`.")
-    out = out or log.settings.output / f"{table}.csv"
+    out = out or Path(f"{table}.csv")
     check_destination(out, log.settings, force=force)
     history = _history(log)
     with _campaign(log, judge=table in NEED_THE_RULES, rejections=None) as campaign:

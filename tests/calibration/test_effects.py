@@ -4,7 +4,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from benchmarks.calibration import note_after_alert, note_after_bad_luck
+from benchmarks.calibration import note_after_bad_luck, notes_after_alert
 from monitor.calibration.effects import note_effect
 from monitor.simulate import Copying, Guessing, Rushing, Scenario, Shift, Timing, classes, simulate
 from monitor.store.notes import Note
@@ -74,7 +74,7 @@ def test_a_guesser_is_judged_on_accuracy(design):
 )
 def test_a_note_after_an_alert_is_judged_on_what_the_alert_was_about(fault, measure):
     design = {"items": 1200, "raters": 4, "order": "queue", "timing": Timing()}
-    idle, working = (note_after_alert(fault, works, seed=1, **design) for works in (False, True))
+    idle, working = notes_after_alert(fault, seed=1, **design)
     assert (idle.measure, working.measure) == (measure, measure)
     assert (idle.verdict, working.verdict) == ("no clear change", "improved")
 

@@ -30,7 +30,7 @@ def log(cli):
 def test_every_table_is_written_in_both_formats_and_named_in_the_help(cli, log, table):
     assert cli("export", table).code == 0
     assert cli("export", table, "--out", "t.parquet").code == 0
-    as_csv, as_parquet = pd.read_csv(f"reports/{table}.csv"), duckdb.read_parquet("t.parquet")
+    as_csv, as_parquet = pd.read_csv(f"{table}.csv"), duckdb.read_parquet("t.parquet")
     assert list(as_csv) == as_parquet.columns
     assert len(as_csv) == len(as_parquet)
     assert as_csv.empty == (table in ("superseded", "rejected", "notes"))
@@ -41,7 +41,7 @@ def test_every_table_is_written_in_both_formats_and_named_in_the_help(cli, log, 
 def test_a_log_with_no_rows_gives_empty_tables(cli, table):
     Path("log.csv").write_text("rater,item,label\n")
     assert cli("export", table, "log.csv").code == 0
-    assert rows(f"reports/{table}.csv") == []
+    assert rows(f"{table}.csv") == []
 
 
 def test_exported_ratings_give_the_same_figures(cli, log):
@@ -56,8 +56,8 @@ def test_every_rejected_and_superseded_row_is_listed(cli):
     Path("log.csv").write_text("\n".join(["rater,item,label", *lines, ""]))
     for table in ("rejected", "superseded"):
         cli("export", table, "log.csv")
-    assert [int(row["line"]) for row in rows("reports/rejected.csv")] == list(range(4, 1204))
-    [replaced] = rows("reports/superseded.csv")
+    assert [int(row["line"]) for row in rows("rejected.csv")] == list(range(4, 1204))
+    [replaced] = rows("superseded.csv")
     assert (replaced["item"], replaced["label"]) == ("00012", "absent")
 
 
@@ -66,7 +66,7 @@ def test_no_csv_cell_is_a_formula(cli, table):
     log = [(rater, item, item, rater) for rater in FORMULAS for item in FORMULAS]
     pd.DataFrame(log, columns=["rater", "item", "task_type", "label"]).to_csv("a.csv", index=False)
     cli("export", table, "a.csv")
-    with Path(f"reports/{table}.csv").open(newline="") as file:
+    with Path(f"{table}.csv").open(newline="") as file:
         cells = {part for row in csv.reader(file) for cell in row for part in cell.split(";")}
     assert "'=1+1" in cells
     assert not cells & set(FORMULAS)
@@ -101,7 +101,7 @@ def test_an_input_is_never_overwritten(cli, log, command, out):
 def test_nothing_is_written_where_it_would_be_read_as_ratings(cli, log, source):
     assert "would be read as ratings" in cli("export", "rates", source, "--out", "logs/b.csv").err
     assert not Path("logs/b.csv").exists()
-    assert cli("export", "rates", source).code == 0
+    assert cli("export", "rates", source, "--out", "reports/b.csv").code == 0
 
 
 def test_another_file_is_replaced_only_by_force(cli, log):

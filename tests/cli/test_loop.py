@@ -69,11 +69,11 @@ def test_the_whole_loop_on_a_simulated_campaign(cli):
     assert coach("rater_1", before=ALERTED)["id"] == 2
     assert cli("note", "--json").json[1]["effects"][0]["verdict"] == "not enough evidence"
     assert cli("export", "redo", "--alert", alert["id"]).code == 0
-    redo = pd.read_csv("reports/redo.csv")
+    redo = pd.read_csv("redo.csv")
     work(ALERTED, LAST)
     assert not alerts_on("rater_1")
     cli("export", "alerts")
-    assert pd.read_csv("reports/alerts.csv", index_col="id").state[alert["id"]] == "resolved"
+    assert pd.read_csv("alerts.csv", index_col="id").state[alert["id"]] == "resolved"
     effects = [note["effects"][0]["verdict"] for note in cli("note", "--json").json]
     assert effects == ["improved", "improved"]
 
@@ -84,8 +84,8 @@ def test_the_whole_loop_on_a_simulated_campaign(cli):
     redone = log[(log.rater == "rater_1") & log.item.isin(redo.item[:40])]
     append(redone.assign(created_at=redone.created_at + pd.Timedelta(days=1)))
     cli("run", "--once")
-    cli("export", "redo", "--alert", "rater_1")
-    remaining = set(pd.read_csv("reports/redo.csv").item)
+    cli("export", "redo", "--alert", "rater_1", "--force")
+    remaining = set(pd.read_csv("redo.csv").item)
     assert remaining & spoilt
     assert not remaining & set(redone.item)
 
