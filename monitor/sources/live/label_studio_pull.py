@@ -12,7 +12,8 @@ from monitor.sources.live.label_studio_api import Project, Server
 from monitor.sources.platforms.answers import Answer, Record
 from monitor.sources.platforms.collecting import Collected, collect
 from monitor.sources.platforms.label_studio import LABEL_STUDIO
-from monitor.sources.platforms.questions import Questions, survey
+from monitor.sources.platforms.questions import Questions
+from monitor.sources.platforms.surveying import survey
 from monitor.staging import Position
 
 # A save can become visible some time after the moment that it is stamped with.

@@ -93,6 +93,9 @@ def engine_for(address: str, variable: str) -> sa.Engine:
             raise MonitorError(f"Write the @ in {variable}'s password as %40.")
         if url.get_driver_name() in _PATIENT_DRIVERS and "connect_timeout" not in url.query:
             url = url.update_query_dict({"connect_timeout": str(CONNECT_SECONDS)})
+        if url.get_driver_name() == "psycopg" and "client_encoding" not in url.query:
+            # From a database that declares no encoding, text would come as bytes.
+            url = url.update_query_dict({"client_encoding": "utf8"})
         if url.get_backend_name() == "sqlite" and "uri" not in url.query:
             _require_file(url.database or "")
         return sa.create_engine(url, poolclass=sa.NullPool)

@@ -13,7 +13,7 @@ from monitor.sources.platforms.answers import Answer, Files, Platform, joined, l
 from monitor.sources.platforms.collecting import collect
 from monitor.sources.platforms.fields import check_fields, wants_stars
 from monitor.sources.platforms.items import ids_mislead
-from monitor.sources.platforms.questions import Questions, survey
+from monitor.sources.platforms.questions import Questions
 from monitor.sources.platforms.raters import Naming, name_raters, without_summaries
 from monitor.sources.platforms.revisions import credit_edits, latest_versions
 from monitor.sources.platforms.sheets import (
@@ -23,6 +23,7 @@ from monitor.sources.platforms.sheets import (
     remarks,
     row_settings,
 )
+from monitor.sources.platforms.surveying import survey
 from monitor.sources.rows import Row
 
 

@@ -1,23 +1,12 @@
-"""Which questions a set of answers holds, and which of them take several labels."""
+"""The questions that an export holds, and which of them to monitor."""
 
-from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from monitor.config import Settings
 from monitor.errors import MonitorError, suggestion
-from monitor.sources.platforms.answers import Answer, Platform
 from monitor.sources.platforms.fields import wants_stars
 from monitor.wording import listed
-
-# Answers that mostly differ are free text once they are this many, or this long on average.
-_MANY_ANSWERS = 20
-_LONG_ANSWER = 30
-_NEVER_REPEATED = 4
-# An answer that never differs over this many second opinions came with the item.
-_UNANIMOUS_REPEATS = 10
-
-Tally = Counter[tuple[str, ...]]
 
 
 @dataclass(frozen=True)
@@ -94,62 +83,3 @@ class Questions:
 def _shown(names: Sequence[str]) -> list[str]:
     """An export's only question may have no name."""
     return [name or "label" for name in names]
-
-
-def survey(platform: Platform, answers: Sequence[Answer], *, by_input: bool = False) -> Questions:
-    tallies: dict[str, Tally] = defaultdict(Counter)
-    several: set[str] = set()
-    for answer in answers:
-        several.update(answer.multiple)
-        for question, chosen in (answer.ticks or {}).items():
-            tallies[question][chosen] += 1
-    left_out = set()
-    if platform.marks != "choices":
-        left_out = {name for name, tally in tallies.items() if not _holds_choices(tally)}
-    regions = any(answer.regions for answer in answers)
-    has_rivals = len(tallies) - len(left_out) + regions > 1
-    if platform.marks in ("most inputs", "nothing") and has_rivals:
-        repeats = _unanimous(tallies.keys() - left_out, answers, by_input)
-        if platform.marks == "nothing":
-            left_out |= repeats.keys()
-        elif len(repeats) + len(left_out) < len(tallies):
-            left_out |= {name for name in repeats if repeats[name] >= _UNANIMOUS_REPEATS}
-    return Questions(
-        seen=sorted(tallies),
-        several=[
-            name
-            for name in sorted(tallies)
-            if name in several or any(len(chosen) > 1 for chosen in tallies[name])
-        ],
-        left_out=sorted(left_out, key=lambda name: (len(tallies[name]), name)),
-        regions=regions,
-    )
-
-
-def _holds_choices(tally: Tally) -> bool:
-    """Neither free text nor a ranking, which lists the same labels in varying order."""
-    if len(tally) > 1 and len({frozenset(chosen) for chosen in tally}) == 1:
-        return False
-    distinct = {label for chosen in tally for label in chosen}
-    given = sum(len(chosen) * times for chosen, times in tally.items())
-    if 2 * len(distinct) <= given:
-        return True
-    if len(distinct) > _MANY_ANSWERS or len(distinct) == given >= _NEVER_REPEATED:
-        return False
-    return sum(map(len, distinct)) <= _LONG_ANSWER * len(distinct)
-
-
-def _unanimous(names: set[str], answers: Sequence[Answer], by_input: bool) -> dict[str, int]:
-    """The fields on which an item's raters never differ, with the times that they agreed."""
-    first: dict[str | None, Answer] = {}
-    repeats = dict.fromkeys(names, 0)
-    for answer in answers:
-        earlier = first.setdefault(answer.input_name if by_input else answer.item, answer)
-        if earlier is answer or not answer.ticks or not earlier.ticks:
-            continue
-        for name in list(repeats):
-            if answer.ticks.get(name) != earlier.ticks.get(name):
-                del repeats[name]
-            elif name in answer.ticks:
-                repeats[name] += 1
-    return repeats

@@ -81,8 +81,10 @@ def asked_by_project(
     seen: dict[str | None, set[str]] = defaultdict(set)
     for answer in answers:
         seen[answer.project].update(answer.ticks or ())
+    wanted = set(monitored)
+    # Where nothing shows what was asked, a skip counts once.
     return {
-        project: [name for name in monitored if name in names or not names]
+        project: sorted(names & wanted if names else monitored[:1])
         for project, names in seen.items()
     }
 

@@ -94,7 +94,9 @@ def postgres(programs, password):
             command = [Path(programs) / program, "-D", folder / "data", *arguments]
             subprocess.run(command, user=user, cwd=folder, check=True, stdout=subprocess.DEVNULL)
 
-        run("initdb", "--no-sync", "-U", "monitor", "-A", "scram-sha-256", "--pwfile=password")
+        # With no locale the database declares no encoding, which is the harder case for a client.
+        login = ("-U", "monitor", "-A", "scram-sha-256", "--pwfile=password")
+        run("initdb", "--no-sync", "--no-locale", *login)
         options = f"-h 127.0.0.1 -p {port} -k '' -c fsync=off"
         run("pg_ctl", "-w", "-l", "log", "-o", options, "start")
         try:

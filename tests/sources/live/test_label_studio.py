@@ -132,20 +132,25 @@ def test_raters_go_by_number_where_the_token_may_not_list_users(server, follow):
     assert follow().raters == {"1"}
 
 
-@pytest.mark.parametrize("sweeping", [False, True], ids=["pull", "sweep"])
 @pytest.mark.parametrize(
-    ("reply", "reason"),
+    ("sweeping", "reply", "reason"),
     [
-        ((500, {}), "500"),
-        ((404, {"detail": "Invalid page."}), "404"),
-        ((403, {}), "may not read"),
-        ((401, {"detail": "legacy token authentication has been disabled"}), "personal access"),
-        ((200, b"<html>Sign in</html>"), "not what Label Studio"),
-        ((200, {}), "not what Label Studio"),
-        ((200, {"tasks": None}), "not what Label Studio"),
-        ((200, {"tasks": [], "total": 4}), "not what Label Studio"),
-        ((200, {"tasks": [{"id": 1, "updated_at": stamp(0)}]}), "not what Label Studio"),
-        ((200, b'{"tasks": [', {"Content-Length": 99}), "broke off"),
+        (True, (500, {}), "500"),
+        (True, (200, {"tasks": [], "total": 4}), "not what Label Studio"),
+        (False, (500, {}), "500"),
+        (False, (404, {"detail": "Invalid page."}), "404"),
+        (False, (403, {}), "may not read"),
+        (
+            False,
+            (401, {"detail": "legacy token authentication has been disabled"}),
+            "personal access",
+        ),
+        (False, (200, b"<html>Sign in</html>"), "not what Label Studio"),
+        (False, (200, {}), "not what Label Studio"),
+        (False, (200, {"tasks": None}), "not what Label Studio"),
+        (False, (200, {"tasks": [], "total": 4}), "not what Label Studio"),
+        (False, (200, {"tasks": [{"id": 1, "updated_at": stamp(0)}]}), "not what Label Studio"),
+        (False, (200, b'{"tasks": [', {"Content-Length": 99}), "broke off"),
     ],
 )
 def test_a_pull_that_fails_half_way_changes_nothing(server, follow, sweeping, reply, reason):

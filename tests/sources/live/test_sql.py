@@ -45,7 +45,7 @@ class App:
     """The labelling app that writes the table."""
 
     def __init__(self, url):
-        self.engine = sa.create_engine(url, poolclass=sa.NullPool)
+        self.engine = engine_for(url, URL)
         RATINGS.drop(self.engine, checkfirst=True)
         RATINGS.create(self.engine)
         self.commit(*map(insert, range(10, 20)))
@@ -60,6 +60,7 @@ class App:
 def app(request, tmp_path, monkeypatch):
     on_sqlite = request.param == "sqlite"
     url = f"sqlite:///{tmp_path}/app.db" if on_sqlite else request.getfixturevalue("postgres")
+    (tmp_path / "app.db").touch()
     monkeypatch.setenv(URL, url)
     monkeypatch.setattr(sql_scan, "OVERLAP_ROWS", 3)
     return App(url)

@@ -173,6 +173,13 @@ def test_a_csvs_inputs_are_told_from_its_answers(read, tmp_path):
     assert (stored.ledger.ratings, stored.ledger.items) == (24, 12)
 
 
+def test_an_input_that_was_retyped_in_one_row_is_no_question(read, tmp_path):
+    answers = [Said(rater, item, [f"label {rater}"]) for item in range(12) for rater in (1, 2, 3)]
+    [records] = WRITERS["Label Studio CSV"](answers).values()
+    records[0]["text"] += "!"
+    assert read(write(tmp_path / "export.csv", records)).ledger.ratings == 36
+
+
 def test_a_csv_of_boxes_is_refused(read, tmp_path):
     path = write(tmp_path / "ann.csv", rows(1, lambda n: [BOX["value"]]))
     assert "spans or boxes" in read(path).failures
