@@ -34,10 +34,13 @@ class Arrival:
         if sheet:
             mark = replace(self.tail.mark, offset=0, provisional=None, layout=None)
             mark = replace(mark, platform=self.platform, convention=sheet.convention)
-            reads_as_before = visit.before.convention in (None, sheet.convention)
             position, inferred = mark.to_position(), sheet.inferred(layout)
             return Delivery(
-                visit.name, "whole" if reads_as_before else "anew", position, layout.item, inferred
+                visit.name,
+                "anew" if _reads_differently(visit, sheet) else "whole",
+                position,
+                layout.item,
+                inferred,
             )
         mark = replace(self.tail.mark, columns=self.table.names, layout=layout.to_position())
         return Delivery(
@@ -67,9 +70,11 @@ class Reception:
                     arrivals.append(found)
                 elif found:
                     exports[found].append(visit)
+        failed = {failure.source for failure in self.receipts.failures}
+        lacking = {visit.before.platform for visit in visits if visit.name in failed}
         for platform, files in exports.items():
             if any(visit.has_news for visit in files):
-                arrivals += self._read_exports(platform, files)
+                arrivals += self._read_exports(platform, files, are_all=platform not in lacking)
         return arrivals
 
     def _open(self, visit: Visit, in_place: bool) -> Arrival | str | None:
@@ -86,10 +91,14 @@ class Reception:
         return platform.name if platform else Arrival(tail, table)
 
     def _pass_over(self, tail: Tail) -> None:
-        mark = tail.mark if tail.visit.start else replace(tail.mark, offset=0)
-        self.receipts.note(tail.visit.name, mark.to_position(), deleted=tail.withdrawn)
+        visit = tail.visit
+        mark = tail.mark if visit.start else replace(tail.mark, offset=0)
+        notes = () if visit.live else (f"{visit.content.path.name} holds no ratings.",)
+        self.receipts.note(visit.name, mark.to_position(), inferred=notes, deleted=tail.withdrawn)
 
-    def _read_exports(self, platform: str, visits: Sequence[Visit]) -> list[Arrival]:
+    def _read_exports(
+        self, platform: str, visits: Sequence[Visit], *, are_all: bool
+    ) -> list[Arrival]:
         broken: list[Visit] = []
         tails = [Tail.of(visit) for visit in visits]
         exports = [platforms.Export(t.visit.content.path, self._records(t, broken)) for t in tails]
@@ -99,10 +108,10 @@ class Reception:
             culprit = (broken or visits)[0]
             is_named = culprit.content.path.name in str(error)
             self.receipts.fail(culprit.name, str(error) if is_named else f"{culprit.name}: {error}")
-            # The others can be read without a file that they have never been read with.
             others = [visit for visit in visits if visit is not culprit]
-            can_go_on = broken and others and not culprit.before.platform
-            return self._read_exports(platform, others) if can_go_on else []
+            return self._read_exports(platform, others, are_all=False) if broken and others else []
+        if not are_all and any(map(_reads_differently, visits, sheets)):
+            return []  # Raters are not renamed merely because a colleague's file is unreadable.
         arrivals = []
         for tail, sheet in zip(tails, sheets, strict=True):
             with self.receipts.attempt(tail.visit.name):
@@ -124,6 +133,10 @@ class Reception:
         except MonitorError:
             broken.append(visit)
             raise
+
+
+def _reads_differently(visit: Visit, sheet: platforms.Sheet) -> bool:
+    return visit.before.convention not in (None, sheet.convention)
 
 
 def _json_records(tail: Tail) -> Iterator[tuple[int, Any]]:

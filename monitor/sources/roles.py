@@ -67,7 +67,8 @@ class Roles:
 
     def rater_columns(self, pattern: str) -> list[str]:
         patterns = [part.strip() for part in pattern.split(",")]
-        if columns := [name for name in self.table.matching(patterns) if name in self._free()]:
+        free = set(self._free())
+        if columns := [name for name in self.table.matching(patterns) if name in free]:
             return columns
         raise self._unnamed(f"matches --wide {pattern!r}")
 
@@ -126,7 +127,7 @@ class Roles:
 
     def declared(self, name: str | None) -> str | None:
         column = self.table.find(name) if name else None
-        return column and column.name
+        return column.name if column else None
 
     def by_name(self, role: str, among: Sequence[str] | None = None) -> str | None:
         found = named_as(role, self._free() if among is None else among)

@@ -102,3 +102,8 @@ def test_a_label_that_is_set_aside_is_listed_by_its_line(cli, either_reader, tmp
     outcome = cli("check", "log.csv", "--scale", "no,yes", "--json")
     assert outcome.json["rejected"] == 1
     assert '"line": 3' in outcome.out
+
+
+@pytest.mark.parametrize("content", ["", as_csv([])])
+def test_an_empty_export_is_pointed_out(look, content):
+    assert look(content).inferred == "log.csv holds no ratings."

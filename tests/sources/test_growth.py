@@ -8,6 +8,7 @@ import pytest
 
 from monitor.sources import growth
 from tests.sources.logs import ROWS, as_csv, as_json_lines, as_records
+from tests.sources.platforms.samples import annotation, choices, task, write
 
 LATER = ("Zoë", "7", "present", "2026-04-15 08:00:00")
 
@@ -169,3 +170,24 @@ def test_a_label_first_ticked_later_was_absent_from_earlier_answers(follow, tmp_
     stored = follower.select("asked.text, said.text = 'present'")
     assert [name for name, _ in stored] == list("abc" * 3)
     assert [ticked for _, ticked in stored] == [1, 0, 0, 1, 1, 0, 0, 0, 1]
+
+
+def test_raters_keep_their_names_while_a_colleagues_export_is_unreadable(follow, tmp_path):
+    def export(name, *tasks):
+        said = [annotation(n + ord(name[0]) * 9, 1, choices("tone", "kind")) for n in tasks]
+        write(
+            tmp_path / name,
+            [task(n, each, text=str(n)) for n, each in zip(tasks, said, strict=True)],
+        )
+
+    export("ann.json", 1)
+    export("bob.json", 1)
+    follower = follow().run()
+    before = follower.ratings
+    assert len({rater for rater, *_ in before}) == 2
+    export("ann.json", 1, 2)
+    (tmp_path / "bob.json").write_text('[{"id": 1, "annot')
+    assert "bob.json" in follower.run().failure
+    assert follower.ratings == before
+    export("bob.json", 1)
+    assert len(follower.run().ratings) == 3
