@@ -11,6 +11,11 @@ from monitor.rules.panel.contrasts import UNIT
 from monitor.rules.panel.counts import Counts
 
 _LEAST_DIRECT = 1 / 3  # of a rater's weight: their own items then give the colleagues' agreement
+LEAST_KAPPA = 0.15  # colleagues who agree less than this are no yardstick
+_LEAST_WEIGHT = 10
+_LEAST_VARIETY = 0.4  # one who nearly always gives the same label is not guessing
+
+DOUBTFUL = 0.5  # a kappa under this share of the colleagues' may be a guesser's
 
 
 @dataclass(frozen=True)
@@ -36,6 +41,12 @@ class Accords:
     own: Accord
     usual: Accord
     variety: Floats  # of the rater's answers, as a share of their colleagues'
+
+    def is_under(self, share: float) -> Bools:
+        """Whether a rater whose answers vary has less than this share of the usual kappa."""
+        has_yardstick = (self.usual.kappa >= LEAST_KAPPA) & (self.own.weight >= _LEAST_WEIGHT)
+        is_low = self.own.kappa < share * self.usual.kappa
+        return has_yardstick & is_low & (self.variety >= _LEAST_VARIETY)
 
     @classmethod
     def of(cls, within: Counts, before: Counts, is_two: Bools, trusted: Bools, widest: int) -> Self:

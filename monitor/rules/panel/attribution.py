@@ -14,6 +14,9 @@ from monitor.rules.panel.view import View
 _ONLY_COLLEAGUE = 0.9  # of the colleagues' ratings
 _TIE = 0.9  # the ratio of two raters' evidence
 _CLEAR_LEAD = 2.5  # in nats: this rater is the odd one out, at odds of 12 to 1 against the next
+# In a queue the two fastest have only each other to go by, so it takes a wider lead to blame one.
+_QUEUE_RATIO = 0.55
+_LASTING_TIE = 15  # in nats: with this much against both, waiting will not part them
 
 
 @dataclass(frozen=True)
@@ -52,10 +55,17 @@ class Attribution:
         is_mirrored = np.isclose(own, theirs, rtol=1e-3)  # they work only with each other
         if not is_weighty(estimate.weight, [rater]) and not is_mirrored:
             return [rater]
-        if can_tie and min(own, theirs) >= _TIE * max(own, theirs):
-            return self._tie(suspect, rival)
-        lead = own / 2 if self.cases.members("pair")[rater] else _CLEAR_LEAD
-        return [rater] if own - theirs >= lead else []
+        is_strict = stretch.is_paired or self.cases.members("pair")[rater]
+        if own - theirs >= _CLEAR_LEAD and (theirs <= _QUEUE_RATIO * own or not is_strict):
+            return [rater]
+        others = estimate.value[is_colleague & (2 * estimate.weight >= estimate.weight[rater])]
+        if len(others) > 2:  # two outliers drag the rest twice as far, but not past the median
+            mine, rivals = np.abs(estimate.value[[rater, rival]] - np.median(others))
+            if max(mine, rivals) > 2 * min(mine, rivals):
+                return [rater] if mine > rivals and own > theirs else []
+        is_tie = min(own, theirs) >= min(_TIE * max(own, theirs), _LASTING_TIE)
+        is_close = _QUEUE_RATIO * theirs <= own
+        return self._tie(suspect, rival) if can_tie and is_tie and is_close else []
 
     def _tie(self, suspect: Suspect, rival: int) -> list[int]:
         """Two raters are apart. If all the rest are blamed, the one nearer to them is spared."""

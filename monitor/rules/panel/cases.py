@@ -73,6 +73,10 @@ class Cases:
         is_clean = ~stretches.is_paired[:, None] | (stretches.start[:, None] >= self._clean_from)
         return self.trusted(stretches) & is_clean
 
+    def is_superseded(self, case: Case) -> bool:
+        """A pair's case gives way once one of the two is blamed."""
+        return case.party == "pair" and bool(self.blamed[case.raters].any())
+
     def add(self, case: Case, stretch: Stretches) -> None:
         counts = stretch.within.weight if stretch.is_paired else stretch.within.ratings
         weights = counts.sum(axis=(0, 1))
@@ -83,7 +87,8 @@ class Cases:
     def close(self, case: Case, look: int, stamp: int) -> None:
         if case.party != "pair":
             self._closed_time[case.raters] = stamp
-        self._closed_at[case.raters] = look
+        if not self.is_superseded(case):
+            self._closed_at[case.raters] = look
         self._save([each for each in self.open if each != case])
 
     def _save(self, cases: list[Case]) -> None:

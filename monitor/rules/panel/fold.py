@@ -16,6 +16,7 @@ from monitor.findings import Size
 from monitor.ratings import Bools, Ints
 from monitor.rules.chunks import Chunk, moment_at
 from monitor.rules.detector import Breach, Event, Recovery, RuleT, Setup
+from monitor.rules.panel.accord import Accords
 from monitor.rules.panel.aspects import Aspects
 from monitor.rules.panel.cases import Case, Cases
 from monitor.rules.panel.counts import MOST_TASK_TYPES
@@ -26,6 +27,7 @@ from monitor.rules.panel.tables import table_shape, tabulate
 
 RECOVERY_Z = 3.4  # standard errors by which a recovery must be shown
 
+_NEW_WORK = 0.8  # ratings for each item compared
 _BATCH_CELLS = 30_000  # of looks x aspects x task types x raters: small enough to stay in cache
 _BATCH_LOOKS = 150
 
@@ -50,6 +52,20 @@ class Charge:
 class Acquittal:
     case: Case
     look: int
+
+
+def acquittals(case: Case, stretches: Stretches, is_over: Bools) -> Iterator[Acquittal]:
+    """The first stretch that shows a recovery in work done since the alert.
+
+    Colleagues who catch up on a rater's old items say nothing about how the rater answers now.
+    """
+    ratings, shared = (
+        each[:, 0][..., case.raters].sum(axis=(1, 2))
+        for each in (stretches.within.ratings, stretches.within.shared)
+    )
+    is_new_work = (stretches.start >= case.look) & (ratings >= _NEW_WORK * shared)
+    for look in stretches.end[is_over & is_new_work][:1]:
+        yield Acquittal(case, int(look))
 
 
 class PanelRule(ABC, Generic[RuleT]):
@@ -79,6 +95,10 @@ class PanelRule(ABC, Generic[RuleT]):
     def cleared(self) -> Bools | None:
         return None
 
+    def accords(self, stretches: Stretches) -> Accords:
+        within, before, is_two = stretches.within, stretches.before, stretches.crowd == 2
+        return Accords.of(within, before, is_two, ~self.cases.blamed, self.aspects.widest)
+
     def fold(self, chunk: Chunk) -> Iterator[Event]:
         self._note_arrivals(chunk)
         changes, self._last[:] = chunk.shared(
@@ -97,6 +117,8 @@ class PanelRule(ABC, Generic[RuleT]):
         self._examples.fold(chunk)
 
     def _first_turn(self, stretches: Stretches) -> Charge | Acquittal | None:
+        for case in filter(self.cases.is_superseded, self.cases.open):
+            return Acquittal(case, int(stretches.end[0]))
         return min(self.turns(stretches), key=lambda turn: turn.look, default=None)
 
     def _preview(self, chunk: Chunk, done: int, changes: Ints) -> Preview:

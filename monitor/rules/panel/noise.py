@@ -8,11 +8,10 @@ import numpy as np
 
 from monitor.config.rules import PatternRule
 from monitor.ratings import Bools
-from monitor.rules.panel.accord import Accords
+from monitor.rules.panel.accord import DOUBTFUL, LEAST_KAPPA, Accords
 from monitor.rules.panel.cases import Case, Party
-from monitor.rules.panel.counts import Counts
 from monitor.rules.panel.examples import NO_LABEL, Answers
-from monitor.rules.panel.fold import RECOVERY_Z, Acquittal, Charge, PanelRule
+from monitor.rules.panel.fold import RECOVERY_Z, Acquittal, Charge, PanelRule, acquittals
 from monitor.rules.panel.history import Stretches
 from monitor.rules.panel.phrases import size
 from monitor.rules.panel.suspects import Suspect, hurdles, suspects
@@ -21,12 +20,7 @@ from monitor.wording import coefficient, counted
 # A rater's kappa with colleagues, as a share of the colleagues' among themselves.
 _HEALTHY = 0.85
 _RECOVERED = 0.75
-_DOUBTFUL = 0.5
 _UNRELATED = 0.35
-
-_LEAST_KAPPA = 0.15  # colleagues who agree less than this are no yardstick
-_LEAST_WEIGHT = 10
-_LEAST_VARIETY = 0.4  # one who nearly always gives the same label is not guessing
 
 
 class Noise(PanelRule[PatternRule]):
@@ -34,15 +28,15 @@ class Noise(PanelRule[PatternRule]):
 
     def turns(self, stretches: Stretches) -> Iterator[Charge | Acquittal]:
         stretches = replace(stretches, is_paired=np.ones(len(stretches), dtype=bool))
-        accords = self._accords(stretches.within, stretches.before, stretches.crowd == 2)
+        accords = self.accords(stretches)
         for case in self.cases.open:
             yield from _recovery(stretches, accords, case)
 
         own, usual = accords.own, accords.usual
         is_testable = self.cases.testable(stretches) & ~self.cases.members("pair")
-        variance = own.variance(_DOUBTFUL * usual.kappa) + _HEALTHY**2 * usual.variance(usual.kappa)
+        variance = own.variance(DOUBTFUL * usual.kappa) + _HEALTHY**2 * usual.variance(usual.kappa)
         evidence = (_HEALTHY * usual.kappa - own.kappa) ** 2 / (2 * variance)
-        evidence *= is_testable & _is_under(_UNRELATED, accords)
+        evidence *= is_testable & accords.is_under(_UNRELATED)
         needed = hurdles(stretches, 2 * self.budget, stretches.crowd)  # one side is tested
         for suspect in islice(suspects(stretches, evidence[:, None, None, :], needed), 1):
             yield self._charge(stretches[suspect.stretch], accords, suspect)
@@ -52,13 +46,10 @@ class Noise(PanelRule[PatternRule]):
 
     def cleared(self) -> Bools:
         """All but those who look like guessers over their whole record, short of proof."""
-        whole = self.history.totals
-        accords = self._accords(whole, whole - whole, is_two=np.zeros(1, dtype=bool))
-        cleared: Bools = ~_is_under(_DOUBTFUL, accords)[0] | self.cases.has_recovered
+        whole, is_two = self.history.totals, np.zeros(1, dtype=bool)
+        accords = Accords.of(whole, whole, is_two, ~self.cases.blamed, self.aspects.widest)
+        cleared: Bools = ~accords.is_under(DOUBTFUL)[0] | self.cases.has_recovered
         return cleared
-
-    def _accords(self, within: Counts, before: Counts, is_two: Bools) -> Accords:
-        return Accords.of(within, before, is_two, ~self.cases.blamed, self.aspects.widest)
 
     def _charge(self, stretch: Stretches, accords: Accords, suspect: Suspect) -> Charge:
         at, own = (suspect.stretch, suspect.unit), accords.own
@@ -86,17 +77,10 @@ class Noise(PanelRule[PatternRule]):
         )
 
 
-def _is_under(share: float, accords: Accords) -> Bools:
-    own, usual = accords.own, accords.usual
-    has_yardstick = (usual.kappa >= _LEAST_KAPPA) & (own.weight >= _LEAST_WEIGHT)
-    return has_yardstick & (accords.variety >= _LEAST_VARIETY) & (own.kappa < share * usual.kappa)
-
-
 def _recovery(stretches: Stretches, accords: Accords, case: Case) -> Iterator[Acquittal]:
     at = np.s_[:, case.raters[0]]
     kappa, error = accords.own.kappa[at], np.sqrt(accords.own.variance(0)[at])
     usual = case.baseline if case.party == "pair" else accords.usual.kappa[at]
-    level = np.maximum(usual, _LEAST_KAPPA)
+    level = np.maximum(usual, LEAST_KAPPA)
     is_over = (kappa >= _RECOVERED * level) & (kappa - RECOVERY_Z * error >= _UNRELATED * level)
-    for look in stretches.end[is_over & (stretches.start >= case.look)][:1]:
-        yield Acquittal(case, int(look))
+    return acquittals(case, stretches, is_over)

@@ -33,14 +33,21 @@ def common_inflation(totals: Counts, is_paired: Bools) -> Floats:
     return np.clip(_factor(expected, seen, z=0.5), 1, np.where(is_paired, _MOST_COMMON, np.inf))
 
 
-def own_inflation(counts: Counts) -> Floats:
-    """By stretch and rater, the factor that their own runs plainly call for."""
-    return _factor(*_flips(counts), z=2)
+def own_inflation(counts: Counts, ends: Ints) -> Floats:
+    """By stretch and rater, the factor for their own runs, where these are plain to see.
+
+    One long run says little about how long runs are, so stretches that end together all take the
+    largest figure among them.
+    """
+    expected, seen = _flips(counts)
+    factor = np.where(_factor(expected, seen, z=3) > 1, _factor(expected, seen, z=0), 1)
+    firsts = run_starts(ends)
+    return np.repeat(np.maximum.reduceat(factor, firsts), np.diff(firsts, append=len(ends)), axis=0)
 
 
 def _factor(expected: Floats, seen: Floats, z: float) -> Floats:
     """(1 + r) / (1 - r) for a lag-one correlation r, taken `z` standard errors low."""
-    factor: Floats = 2 * expected / (seen + z * np.sqrt(seen) + z) - 1
+    factor: Floats = 2 * expected / (seen + z * np.sqrt(seen) + z + 1) - 1
     return factor
 
 

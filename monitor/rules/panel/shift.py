@@ -7,9 +7,10 @@ import numpy as np
 
 from monitor.config.rules import ShiftRule
 from monitor.ratings import Bools
+from monitor.rules.panel.accord import DOUBTFUL
 from monitor.rules.panel.cases import Case
 from monitor.rules.panel.examples import NO_LABEL, Answers
-from monitor.rules.panel.fold import RECOVERY_Z, Acquittal, Charge, PanelRule
+from monitor.rules.panel.fold import RECOVERY_Z, Acquittal, Charge, PanelRule, acquittals
 from monitor.rules.panel.history import Stretches
 from monitor.rules.panel.pools import Estimate
 from monitor.rules.panel.view import View
@@ -25,12 +26,12 @@ class ShiftDetector(PanelRule[ShiftRule]):
 
     def turns(self, stretches: Stretches) -> Iterator[Charge | Acquittal]:
         view = View.of(stretches, self.cases, self.codebook.groups)
-        for case in self.cases.open:
-            if case.party == "pair":  # either of them may prove to be in line with the others
-                yield from self._recovery(view, case, case.raters[:1], case.side)
-                yield from self._recovery(view, case, case.raters[1:], -case.side)
-            else:
-                yield from self._recovery(view, case, case.raters, case.side)
+        if self.cases.open:
+            # A guesser's rate matches their colleagues' now and then, and that is no recovery.
+            is_guessing = self.accords(stretches).is_under(DOUBTFUL)
+            for case in self.cases.open:
+                is_over = self._has_gone(view, case) & ~is_guessing[:, case.raters].all(axis=1)
+                yield from acquittals(case, stretches, is_over)
         yield from self.charges(view)
 
     def shows(self, case: Case, answers: Answers) -> Bools:
@@ -39,11 +40,15 @@ class ShiftDetector(PanelRule[ShiftRule]):
         dissents = is_on_side[answers.label] & (is_unshared | ~is_on_side[answers.other_label])
         return dissents & np.isin(answers.task_type, case.task_types)
 
-    def _recovery(
-        self, view: View, case: Case, raters: list[int], side: int
-    ) -> Iterator[Acquittal]:
-        """Since the alert the gap has been small, on enough ratings to rule out a large one, and
-        no other pool of task types shows it either."""
+    def _has_gone(self, view: View, case: Case) -> Bools:
+        if case.party != "pair":
+            return self._is_in_line(view, case, case.raters, case.side)
+        first = self._is_in_line(view, case, case.raters[:1], case.side)
+        return first & self._is_in_line(view, case, case.raters[1:], -case.side)
+
+    def _is_in_line(self, view: View, case: Case, raters: list[int], side: int) -> Bools:
+        """The gap is small, on enough ratings to rule out a large one, and no other pool of task
+        types shows it either."""
         each, members = view.comparison, view.pools.members[:, case.aspect]
         own_pool = np.isin(np.arange(members.shape[-1]), case.task_types)
         gap, spread = (
@@ -56,11 +61,9 @@ class ShiftDetector(PanelRule[ShiftRule]):
         ).merged()
         error = np.sqrt(left.variance + (0.5 / left.weight) ** 2)
         tolerance = self.rule.tolerance
-        is_over = (
-            (view.stretches.start >= case.look)
-            & (left.value[:, 0] <= tolerance / 2)
+        is_in_line: Bools = (
+            (left.value[:, 0] <= tolerance / 2)
             & ((left.value + RECOVERY_Z * error)[:, 0] <= tolerance + _RECOVERY_MARGIN)
             & (left.value - _LINGERING_Z * error <= tolerance).all(axis=1)
         )
-        for look in view.stretches.end[is_over][:1]:
-            yield Acquittal(case, int(look))
+        return is_in_line

@@ -27,7 +27,7 @@ class View:
     @classmethod
     def of(cls, stretches: Stretches, cases: Cases, groups: Mapping[str, tuple[int, ...]]) -> Self:
         within, trusted = stretches.within, cases.trusted(stretches)
-        inflation = np.maximum(stretches.inflation[:, None], own_inflation(within))
+        inflation = np.maximum(stretches.inflation[:, None], own_inflation(within, stretches.end))
         return cls(
             stretches,
             compare(within, stretches.before, stretches.is_paired, trusted, cases.always_trusted),
