@@ -49,12 +49,23 @@ STAGES = {
     "weekly report": (weekly, "report_week"),
 }
 KILLS_PER_PIECE = 6
-BETWEEN_PIECES = timedelta(hours=12)
+BETWEEN_PIECES = timedelta(days=1)
 FAULTS = (
     Shift(rater=0, by=0.4, end=350),
     Shift(rater=1, by=-0.4, start=400),
     Shift(rater=2, by=0.4, start=800),
 )
+
+# By name, since the store hands out its codes in no fixed order.
+_ANSWERS = """
+    SELECT line, rater.text, items.name, task_type.text, label.text, time, superseded
+    FROM answers
+    JOIN items ON items.id = answers.item
+    JOIN terms AS rater ON rater.id = answers.rater
+    JOIN terms AS task_type ON task_type.id = answers.task_type
+    JOIN terms AS label ON label.id = answers.label
+    ORDER BY ALL
+"""
 
 # Runs are forked from a process that has done the importing, so that kills fall on real work.
 _PROCESSES = multiprocessing.get_context("forkserver")
@@ -82,7 +93,7 @@ def experiment(kills: int, seed: int, folder: Path) -> Tally:
     times = [FIRST_MORNING + BETWEEN_PIECES * (n + 1) for n in range(len(pieces))]
     calm, rough, dice, tally = folder / "calm", folder / "rough", random.Random(seed), Tally()
     for each in (calm, rough):
-        set_up(each, repeat_after="12h")
+        set_up(each)
 
     with receiver() as expected:
         timetables = []
@@ -93,7 +104,8 @@ def experiment(kills: int, seed: int, folder: Path) -> Tally:
         for number, (rows, now, seconds) in enumerate(zip(pieces, times, timetables, strict=True)):
             append(rough, log.iloc[rows])
             quota = min(kills, KILLS_PER_PIECE * (number + 1))
-            aims = dice.choices(list(seconds), k=quota - tally.kills.total())
+            owed = quota - tally.kills.total()
+            aims = dice.sample(list(seconds) * -(-owed // len(seconds)), owed)
             _harass(
                 rough, now, sorted(aims, key=list(STAGES).index), seconds, dice, received, tally
             )
@@ -176,7 +188,7 @@ def _survivors(folder: Path, server: WebServer) -> dict[str, Any]:
     settings = load_settings(folder / "rules.yaml")
     with open_store(settings.database) as database:
         return {
-            "answers": database.execute("FROM answers ORDER BY ALL").fetchall(),
+            "answers": database.execute(_ANSWERS).fetchall(),
             "figures": Result.of(pipeline.read_campaign(database, settings)).to_dict(),
             "alerts": [alert.to_dict() for alert in load_alerts(database)],
             "messages": list({post["id"]: post["text"] for post in server.posts}.values()),
