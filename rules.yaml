@@ -110,7 +110,7 @@ rules:
   # twenty-points:        # two raters' present rates are further apart than this
   #   kind: plain_gap
   #   above: 20%
-  #   task_types: [unlikely]
+  #   task_types: [unlikely]  # pooled; left out, each group or task type is compared by itself
   #   window: 300         # each rater's latest ratings in scope
   #   min_n: 30           # say nothing on fewer
   # rate-bounds:          # a rater's present rate leaves these bounds

@@ -36,7 +36,7 @@ _FEWEST_OF_TYPE = _FEWEST_OF_RATER = 20
 _OVERLAPPING = 0.4  # the share of some rater's items that a colleague had answered first
 _IN_RUN = 0.6  # of the expected switches
 _FEW = 3  # of a block
-_MOST_SURPRISE = 1.5  # the chance of leaving a label, over that of any switch on the task type
+_MOST_SURPRISE = 1.25  # the chance of leaving a label, over the task type's rate of switches
 _NONE = -1
 
 
@@ -59,6 +59,7 @@ class Streak:
         self._clock = memory.array("clock", 2, np.int64)
         self._labels = memory.array("labels", cells, np.int64)
         self._chance = memory.array("chance", cells, np.float32, _NONE)  # of leaving each label
+        self._switches = memory.array("switches", (cells[0], 2), np.int64)  # answers: no, and yes
         self._overlap = memory.array("overlap", (raters, 2), np.int64)  # answers: first, and not
         self._is_overlapping = memory.array("is overlapping", 1, bool)
         self._last, self._last_led = memory.array("last", (2, raters), np.int32, _NONE)
@@ -130,6 +131,8 @@ class Streak:
             else:
                 chance[piece] = self._chance.take(row[piece] + before[piece])
                 _count(self._labels, row[piece] + ratings.label[piece])
+                is_switch = ratings.label[piece] != before[piece]
+                _count(self._switches, 2 * ratings.task_type[piece] + is_switch)
                 _count(self._overlap, 2 * ratings.rater[piece] + is_shared[piece])
         return chance, overlapping
 
@@ -138,7 +141,7 @@ class Streak:
         follows = (answers >= _FEWEST_OF_RATER) & (self._overlap[:, 1] > _OVERLAPPING * answers)
         self._is_overlapping[0] = follows.any()
         share = self._labels / np.maximum(of_type, 1)
-        usual = 1 - (share**2).sum(axis=1, keepdims=True)
+        usual = self._switches[:, 1:] / np.maximum(of_type, 1)
         # A sorted queue moves on to labels that were rare. The 256ths make sums exact.
         chance = np.floor(256 * np.minimum(1 - share, _MOST_SURPRISE * usual)) / 256
         self._chance[:] = np.where(of_type >= _FEWEST_OF_TYPE, chance, _NONE)

@@ -32,8 +32,17 @@ def test_a_rater_who_repeats_is_named_once(scenario):
         {**SORTED, "speeds": (0.3, 2)},
         {**SORTED, "raters": 12, "items": 8000, "raters_per_item": 2},
         {**SORTED, "raters": 3, "joins": {1: 1500, 2: 1500}},
+        {**SORTED, "items": 8000, "raters_per_item": 1, "speeds": (0.5, 1.5)},
     ],
-    ids=["serial", "rare", "batches", "sorted", "sorted and sparse", "sorted and alone"],
+    ids=[
+        "serial",
+        "rare",
+        "batches",
+        "sorted",
+        "sorted and sparse",
+        "sorted and alone",
+        "unshared",
+    ],
 )
 def test_runs_that_the_work_explains_are_no_streak(scenario):
     assert not found("streak", campaign(**scenario))
