@@ -10,8 +10,9 @@ from typing import Self
 from monitor.alerts import Alert
 from monitor.alerts.alert import identity
 from monitor.alerts.lifecycle import OWN_KINDS
-from monitor.calibration import Effect, note_effect
+from monitor.calibration.effects import note_effect
 from monitor.calibration.timeline import scope
+from monitor.calibration.verdicts import Effect
 from monitor.campaign import Campaign
 from monitor.findings import Finding, RaterVerdict
 from monitor.reports.advice import Advice, advise
@@ -26,6 +27,7 @@ from monitor.reports.week import Week
 from monitor.store.notes import Note
 
 MAX_FINDINGS_LINKED = 20
+MAX_NOTES = 30
 _RATE_KINDS = ("gap", "drift", "team_shift")
 
 
@@ -172,7 +174,7 @@ class Briefing:
 
     @cached_property
     def effects(self) -> list[tuple[Note, list[Effect]]]:
-        """Each note, latest first, with what followed it on each question."""
+        """The latest notes, latest first, each with what followed it on each question."""
         return [
             (
                 note,
@@ -182,7 +184,7 @@ class Briefing:
                     for effect in note_effect(question.log, note, question.findings, self.notes)
                 ],
             )
-            for note in reversed(self.notes)
+            for note in reversed(self.notes[-MAX_NOTES:])
         ]
 
     @property

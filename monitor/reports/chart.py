@@ -8,6 +8,7 @@ people work in bursts, which a time axis would squeeze into slivers.
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from datetime import timedelta
+from functools import cached_property
 from math import log10
 from typing import Literal, Self
 from zoneinfo import ZoneInfo
@@ -132,7 +133,7 @@ class Chart:
     def titled(self, *parts: str | None) -> Self:
         return replace(self, title=" · ".join(filter(None, parts)))
 
-    @property
+    @cached_property
     def lines(self) -> list[Line]:
         return [self._draw(each) for each in self.series]
 

@@ -13,7 +13,7 @@ from monitor.reports.palette import rater_colours
 from monitor.reports.team import SMALL_TEAM, Cell, Comparison, line_up
 from monitor.wording import listed, percent
 
-_NAME_WIDTH = 24
+_NAME_WIDTH, _TITLE_WIDTH = 24, 56
 _GREY = "#566072"
 
 
@@ -35,9 +35,9 @@ def alert_chart(finding: Finding, overview: Overview) -> bytes | None:
     others = [rater for rater in team.raters if rater.name not in finding.raters]
     if not named:
         return None
-    scope = Scope(
-        listed([task_types[code] for code in codes], 2) if len(task_types) > 1 else "", codes
-    )
+    groups = [name for name, members in tally.codebook.groups.items() if sorted(members) == codes]
+    names = groups[:1] or [task_types[code] for code in codes]
+    scope = Scope(listed(names, 2) if len(codes) < len(task_types) else "", codes)
     shown = max(
         (Comparison(team, measure, scope) for measure in team.measures),
         key=lambda each: each.distance(named[0]),
@@ -70,7 +70,7 @@ def _draw(title: str, cells: list[Cell], flagged: tuple[str, ...]) -> bytes:
     axes.tick_params(length=0)
     axes.grid(axis="x", color="#dfe3e9")
     axes.spines[:].set_visible(False)
-    figure.suptitle(title, x=0.01, ha="left", fontweight="bold", parse_math=False)
+    figure.suptitle(title[:_TITLE_WIDTH], x=0.01, ha="left", fontweight="bold", parse_math=False)
     picture = BytesIO()
     with warnings.catch_warnings(action="ignore"):  # of letters that matplotlib's font lacks
         figure.savefig(picture, format="png")

@@ -16,7 +16,16 @@ from monitor.findings import Finding, RaterVerdict
 from monitor.ratings import Ints, Ratings
 from monitor.reports.chart import Chart, Timeline
 from monitor.reports.period import Period, count_untimed, split
-from monitor.reports.sections import change, disputes, pace, repeats, setup, severity, throughput
+from monitor.reports.sections import (
+    change,
+    disputes,
+    gold,
+    pace,
+    repeats,
+    setup,
+    severity,
+    throughput,
+)
 from monitor.reports.sections.agreement import (
     FEW_ITEMS,
     LOW_ALPHA,
@@ -135,6 +144,10 @@ class Question:
     @property
     def agreement_trend(self) -> Chart | None:
         return agreement_over_time(replace(self.timeline, ratings=self.log))
+
+    @property
+    def accuracies(self) -> list[gold.Accuracy]:
+        return gold.gold_accuracy(self.ratings, self.team)
 
     @cached_property
     def model(self) -> "RaterModel | None":

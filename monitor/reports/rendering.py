@@ -2,12 +2,11 @@
 
 import re
 from collections.abc import Callable
-from functools import cache, partial
-from pathlib import Path
-from zoneinfo import ZoneInfo
+from functools import partial
 
 from jinja2 import (
     Environment,
+    FileSystemBytecodeCache,
     FileSystemLoader,
     StrictUndefined,
     TemplateError,
@@ -29,40 +28,36 @@ def render(template_name: str, settings: Settings, **context: object) -> str:
 
 def renderer(template_name: str, settings: Settings) -> Callable[..., str]:
     """For many pages from one template, which is then compiled only once."""
-    own = settings.templates
-    if own and not own.is_dir():
-        raise MonitorError(f"The templates folder {own} does not exist. Correct `templates`.")
-    environment = _environment([own, TEMPLATES], settings.zone) if own else _built_in(settings.zone)
+    environment = _environment(settings)
 
     def fill(**context: object) -> str:
         try:
-            return environment.get_template(template_name).render(settings=settings, **context)
+            return environment.get_template(template_name).render(**context)
         except TemplateSyntaxError as error:
             raise MonitorError(f"{error.filename}, line {error.lineno}: {error.message}") from None
         except (TemplateError, UnicodeError) as error:
             raise MonitorError(
                 f"{template_name} cannot be filled in: {error}.\n"
-                f"Correct the templates in {own or TEMPLATES}."
+                f"Correct the templates in {settings.templates or TEMPLATES}."
             ) from None
 
     return fill
 
 
-@cache
-def _built_in(zone: ZoneInfo) -> Environment:
-    """Kept compiled between a job's runs. A user's folder is not, since files come and go there."""
-    return _environment([TEMPLATES], zone)
-
-
-def _environment(folders: list[Path], zone: ZoneInfo) -> Environment:
+def _environment(settings: Settings) -> Environment:
+    own, zone = settings.templates, settings.zone
+    if own and not own.is_dir():
+        raise MonitorError(f"The templates folder {own} does not exist. Correct `templates`.")
     environment = Environment(
-        loader=FileSystemLoader(folders),
+        loader=FileSystemLoader([own, TEMPLATES] if own else TEMPLATES),
+        # Compiling takes longer than filling in. The cache is a private temporary folder.
+        bytecode_cache=FileSystemBytecodeCache(pattern="annotation-monitor-%s.cache"),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
-        optimized=False,  # folding constants costs more than it saves
     )
+    environment.globals["settings"] = settings
     environment.filters.update(
         percent=wording.percent,
         coefficient=wording.coefficient,

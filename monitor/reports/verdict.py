@@ -80,7 +80,10 @@ def conclude(episodes: Iterable[Episode], verdicts: Iterable[RaterVerdict]) -> C
 def group_cases(episodes: Iterable[Episode]) -> tuple[Case, ...]:
     """The gravest case first, and among equals the one with the most findings."""
     about: dict[tuple[str, ...], list[Episode]] = defaultdict(list)
-    for episode in sorted(episodes, key=lambda each: -_gravity(each.finding)):
+    # Guessing leads among equals: no talk about thresholds will help until it has stopped.
+    for episode in sorted(
+        episodes, key=lambda each: (-_gravity(each.finding), each.finding.kind != "noise")
+    ):
         finding = episode.finding
         about[finding.raters or ("", finding.kind)].append(episode)
     cases = [Case(each[0].finding.raters, tuple(each)) for each in about.values()]

@@ -9,7 +9,7 @@ from zoneinfo import ZoneInfo
 import pandas as pd
 
 from monitor.campaign import Overview, Tally
-from monitor.findings import Finding, Moment
+from monitor.findings import Finding, Moment, Size
 from monitor.reports import Week
 from monitor.reports.briefing import Briefing
 from monitor.stats.rates import count_answers
@@ -48,7 +48,7 @@ def finding(*raters, kind="gap", severity="critical", fired=MONDAY, **fields):
         diagnosis="lenient" if kind == "gap" else kind,
         summary=f"{who} shows a {kind}.",
         next_step=f"Talk to {who}.",
-        size=None,
+        size=Size(0.22, 0.1, 0.34, "difference in rate"),
         onset=Moment(1, fired),
         fired=Moment(2, fired),
         ended=None,

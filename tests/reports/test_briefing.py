@@ -143,3 +143,8 @@ def test_without_times_the_weekly_summary_is_on_the_whole_log(read):
     campaign = read(answers("ann", "0110").drop(columns="created_at"))
     assert "4 ratings from 1 rater so far." in weekly_summary(campaign, week=WEEK)
     assert "No ratings" not in first_screen(campaign)
+
+
+def test_guessing_comes_before_a_gap_of_the_same_severity(campaign):
+    both = ruled(campaign, finding("bob"), finding("bob", kind="noise"))
+    assert Briefing.of(both, WEEK).conclusion.cases[0].gravest.kind == "noise"

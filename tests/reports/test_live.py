@@ -24,6 +24,7 @@ def test_the_alert_page_says_who_what_since_when_and_what_to_do(campaign):
     assert text_of(page, "verdict").startswith("2 open alerts")
     for words in ("bob shows a gap.", "6 Apr 2026", "monitor ack bcdfg", "hjkmn acknowledged"):
         assert words in text_of(page)
+    assert "Difference in rate: 0.22 (0.10 to 0.34)" in text_of(page)
     assert "<code>monitor note</code>" in page
     assert "pqrst resolved" in text_of(page, "closed")
 

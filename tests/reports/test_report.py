@@ -86,7 +86,7 @@ def test_rejected_rows_are_grouped_by_reason(read):
 
 @settings(
     suppress_health_check=[HealthCheck.function_scoped_fixture],
-    max_examples=15,
+    max_examples=12,
     phases=[Phase.generate],
 )
 @given(

@@ -193,3 +193,10 @@ def test_a_steady_team_on_a_shared_queue_has_not_moved(read):
     scenario = Scenario(raters=6, items=280, order="queue", item_variance=0.9, per_day=20)
     logs = (simulate(scenario, seed).frame() for seed in range(8))
     assert not any(question_of(read(log), WEEK).shift for log in logs)
+
+
+def test_accuracy_counts_only_gold_items(read):
+    gold = ["present", "absent", "absent", None]
+    campaign = read(answers("ann", "1011", gold=gold), answers("bob", "1", first_item=3))
+    [accuracy] = question_of(campaign).accuracies
+    assert (accuracy.rater.name, accuracy.gold_items, accuracy.share.value) == ("ann", 3, 2 / 3)
