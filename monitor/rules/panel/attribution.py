@@ -7,6 +7,7 @@ import numpy as np
 
 from monitor.ratings import Codebook, Floats
 from monitor.rules.panel.cases import Case, Cases, Party, is_weighty
+from monitor.rules.panel.history import Stretches
 from monitor.rules.panel.pools import Estimate
 from monitor.rules.panel.suspects import Suspect, suspects
 from monitor.rules.panel.view import View
@@ -14,8 +15,8 @@ from monitor.rules.panel.view import View
 _ONLY_COLLEAGUE = 0.9  # of the colleagues' ratings
 _TIE = 0.9  # the ratio of two raters' evidence
 _CLEAR_LEAD = 2.5  # in nats: this rater is the odd one out, at odds of 12 to 1 against the next
-# In a queue the two fastest have only each other to go by, so it takes a wider lead to blame one.
-_QUEUE_RATIO = 0.55
+_SHARED_RATIO = 0.55  # on shared items it takes a wider lead
+_ALONE_RATIO = 0.05  # and wider still for the two fastest in a queue, who have only each other
 _LASTING_TIE = 15  # in nats: with this much against both, waiting will not part them
 
 
@@ -55,16 +56,18 @@ class Attribution:
         is_mirrored = np.isclose(own, theirs, rtol=1e-3)  # they work only with each other
         if not is_weighty(estimate.weight, [rater]) and not is_mirrored:
             return [rater]
+        has_third = _has_third(stretch, rater, rival)
         is_strict = stretch.is_paired or self.cases.members("pair")[rater]
-        if own - theirs >= _CLEAR_LEAD and (theirs <= _QUEUE_RATIO * own or not is_strict):
+        ratio = _ALONE_RATIO if not has_third else _SHARED_RATIO if is_strict else 1
+        if own - theirs >= _CLEAR_LEAD and theirs <= ratio * own:
             return [rater]
         others = estimate.value[is_colleague & (2 * estimate.weight >= estimate.weight[rater])]
-        if len(others) > 2:  # two outliers drag the rest twice as far, but not past the median
+        if has_third and len(others) > 2:  # two outliers drag the mean, but not the median
             mine, rivals = np.abs(estimate.value[[rater, rival]] - np.median(others))
             if max(mine, rivals) > 2 * min(mine, rivals):
                 return [rater] if mine > rivals and own > theirs else []
         is_tie = min(own, theirs) >= min(_TIE * max(own, theirs), _LASTING_TIE)
-        is_close = _QUEUE_RATIO * theirs <= own
+        is_close = _SHARED_RATIO * theirs <= own
         return self._tie(suspect, rival) if can_tie and is_tie and is_close else []
 
     def _tie(self, suspect: Suspect, rival: int) -> list[int]:
@@ -77,6 +80,13 @@ class Attribution:
         if their_side and left == 2:
             return [suspect.unit] if their_side * self.estimate.value[suspect.at] < 0 else []
         return [suspect.unit, rival]
+
+
+def _has_third(stretch: Stretches, rater: int, rival: int) -> bool:
+    """Whether anyone else can have got halfway through the items that these two shared."""
+    done = stretch.whole.ratings.sum(axis=(0, 1))
+    halfway = done[[rater, rival]].min() - stretch.within.shared[..., rater].sum() / 2
+    return not stretch.is_paired or np.count_nonzero(done >= max(halfway, 1)) > 2
 
 
 def open_case(

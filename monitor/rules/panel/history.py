@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from monitor.ratings import Bools, Floats, Ints
-from monitor.rules.chunks import Chunk
+from monitor.rules.chunks import Chunk, run_starts
 from monitor.rules.memory import Memory
 from monitor.rules.panel.counts import Counts
 from monitor.rules.panel.overlap import Overlap
@@ -54,6 +54,12 @@ class Stretches:
 
     def __getitem__(self, chosen: int | Ints | Bools) -> Self:
         return type(self)(*(getattr(self, each.name)[chosen] for each in fields(self)))
+
+    def most_at_look(self, values: NDArray[Any]) -> NDArray[Any]:
+        """For each stretch, the greatest value among the stretches that end with it."""
+        firsts = run_starts(self.end)
+        lengths = np.diff(firsts, append=len(self))
+        return np.repeat(np.maximum.reduceat(values, firsts), lengths, axis=0)
 
 
 @dataclass(frozen=True)

@@ -33,16 +33,10 @@ def common_inflation(totals: Counts, is_paired: Bools) -> Floats:
     return np.clip(_factor(expected, seen, z=0.5), 1, np.where(is_paired, _MOST_COMMON, np.inf))
 
 
-def own_inflation(counts: Counts, ends: Ints) -> Floats:
-    """By stretch and rater, the factor for their own runs, where these are plain to see.
-
-    One long run says little about how long runs are, so stretches that end together all take the
-    largest figure among them.
-    """
+def own_inflation(counts: Counts) -> Floats:
+    """By stretch and rater, the factor for their own runs, where these are plain to see."""
     expected, seen = _flips(counts)
-    factor = np.where(_factor(expected, seen, z=3) > 1, _factor(expected, seen, z=0), 1)
-    firsts = run_starts(ends)
-    return np.repeat(np.maximum.reduceat(factor, firsts), np.diff(firsts, append=len(ends)), axis=0)
+    return np.where(_factor(expected, seen, z=3) > 1, _factor(expected, seen, z=0), 1)
 
 
 def _factor(expected: Floats, seen: Floats, z: float) -> Floats:

@@ -17,6 +17,8 @@ from monitor.rules.panel.view import View
 
 _RECOVERY_MARGIN = 0.06  # a recovered rater is shown to be within the tolerance and this much more
 _LINGERING_Z = 1
+_LEAST_WEIGHT = 40  # on less, the standard error is itself too uncertain
+_RECENT = 32  # looks
 
 
 class ShiftDetector(PanelRule[ShiftRule]):
@@ -28,7 +30,10 @@ class ShiftDetector(PanelRule[ShiftRule]):
         view = View.of(stretches, self.cases, self.codebook.groups)
         if self.cases.open:
             # A guesser's rate matches their colleagues' now and then, and that is no recovery.
-            is_guessing = self.accords(stretches).is_under(DOUBTFUL)
+            is_recent = (stretches.end - stretches.start <= _RECENT)[:, None]
+            is_guessing = stretches.most_at_look(
+                self.accords(stretches).is_under(DOUBTFUL) & is_recent
+            )
             for case in self.cases.open:
                 is_over = self._has_gone(view, case) & ~is_guessing[:, case.raters].all(axis=1)
                 yield from acquittals(case, stretches, is_over)
@@ -62,7 +67,8 @@ class ShiftDetector(PanelRule[ShiftRule]):
         error = np.sqrt(left.variance + (0.5 / left.weight) ** 2)
         tolerance = self.rule.tolerance
         is_in_line: Bools = (
-            (left.value[:, 0] <= tolerance / 2)
+            (left.weight[:, 0] >= _LEAST_WEIGHT)
+            & (left.value[:, 0] <= tolerance / 2)
             & ((left.value + RECOVERY_Z * error)[:, 0] <= tolerance + _RECOVERY_MARGIN)
             & (left.value - _LINGERING_Z * error <= tolerance).all(axis=1)
         )

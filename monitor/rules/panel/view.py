@@ -27,7 +27,9 @@ class View:
     @classmethod
     def of(cls, stretches: Stretches, cases: Cases, groups: Mapping[str, tuple[int, ...]]) -> Self:
         within, trusted = stretches.within, cases.trusted(stretches)
-        inflation = np.maximum(stretches.inflation[:, None], own_inflation(within, stretches.end))
+        # One long run says little about how long a rater's runs are, so other stretches help.
+        own = stretches.most_at_look(own_inflation(within))
+        inflation = np.maximum(stretches.inflation[:, None], own)
         return cls(
             stretches,
             compare(within, stretches.before, stretches.is_paired, trusted, cases.always_trusted),
