@@ -38,7 +38,13 @@ def open_store(path: Path, *, create: bool = False) -> Iterator[Database]:
     with _connect_patiently(path, read_only=False) as database:
         if version < len(MIGRATIONS):
             _migrate(database, _checked_version(database, path))
-        yield database
+        try:
+            yield database
+        except duckdb.Error as error:
+            # A damaged block is only noticed by the query that reads it.
+            if "Corrupt database" in str(error):
+                raise _unusable(path, error) from None
+            raise
 
 
 @contextmanager

@@ -43,6 +43,16 @@ def test_a_damaged_database_is_refused(path, kept_bytes):
     assert_refused_untouched(path, "left as it is")
 
 
+def test_a_block_that_is_damaged_deep_inside_is_named_as_damage(path):
+    with open_store(path) as database:
+        database.execute("INSERT INTO items SELECT i, md5(i::TEXT), NULL FROM range(200000) t(i)")
+    with path.open("r+b") as file:
+        file.seek(path.stat().st_size // 2)
+        file.write(b"damaged!")
+    with pytest.raises(MonitorError, match="restore a backup"), open_store(path) as database:
+        database.execute("SELECT max(md5(name)) FROM items").fetchall()
+
+
 def test_somebody_elses_database_is_refused(tmp_path):
     with duckdb.connect(tmp_path / "other.duckdb") as database:
         database.execute("CREATE TABLE sales AS SELECT 1")
