@@ -65,13 +65,13 @@ _NUMBER = re.compile(r"[+-]?\d{1,15}(\.\d+)?", re.ASCII)
 
 def name_key(text: str) -> str:
     """Spellings of a rater, task type or question with the same key are the same thing."""
-    return " ".join(unicodedata.normalize("NFC", text).casefold().split())
+    return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
 
 
 def label_key(text: str) -> str:
     """As `name_key`; also not_present is 'not present', and 1.0 is 1, as spreadsheets have it."""
     spaced = re.sub(r"(?<=[a-z])[_-](?=[a-z])", " ", name_key(text))
-    return re.sub(r"^([+-]?\d+)\.0+$", r"\1", spaced)
+    return re.sub(r"^([+-]?\d+)\.0+$|(?<=[a-z])\.$", r"\1", spaced)
 
 
 def infer_scale(

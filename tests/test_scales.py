@@ -70,7 +70,7 @@ def test_a_declared_order_wins():
 
 def test_spellings_that_spreadsheets_produce_share_a_key():
     assert label_key("1.0") == label_key("1") != label_key("1.5")
-    assert label_key("Not Present") == label_key("not_present")
+    assert label_key("Not Present") == label_key("not_present.")
     assert name_key("Zoe\N{COMBINING DIAERESIS}  B") == name_key("zoë b")
 
 

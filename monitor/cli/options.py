@@ -29,7 +29,7 @@ _FLAGS = {
     "task_type": ("COLUMN", "The kind of prompt."),
     "duration": ("COLUMN", "How long the rater took."),
     "clip_length": ("COLUMN", "How long the clip is."),
-    "gold": ("COLUMN", "The right answer."),
+    "gold": ("COLUMN", "The right answer; or @starred for Label Studio's ground truth."),
     "gold_rater": ("NAME", "The pseudo-rater whose answers are the right ones."),
     "anchors": ("FILE", "A table of anchor items, with the item's columns."),
     "raters_file": ("FILE", "A table of the raters' set-up."),
