@@ -4,16 +4,15 @@ import json
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
+from functools import lru_cache
 
 from monitor.sources.platforms.answers import Answer, Platform, Record, labels, text
 from monitor.sources.platforms.items import name_inputs
 from monitor.sources.platforms.label_studio import LABEL_STUDIO, is_region, read_value, shown, user
-from monitor.sources.table import name_key
+from monitor.sources.table import MAX_COLUMNS, name_key
 
 _MARKERS = ("id", "annotator", "annotation_id", "lead_time")
-_BOOKKEEPING = {
-    name_key(name): name for name in (*_MARKERS, "created_at", "updated_at", "agreement", "history")
-}
+_BOOKKEEPING = (*_MARKERS, "created_at", "updated_at", "agreement", "history")
 
 
 def _from_json(record: Record) -> Iterator[Answer]:
@@ -25,9 +24,7 @@ def _from_json(record: Record) -> Iterator[Answer]:
 
 def _from_row(row: Record) -> Iterator[Answer]:
     """Columns are in alphabetical order, so nothing tells the task's data from the answers."""
-    return _answers(
-        {_BOOKKEEPING.get(name_key(name), name): _parsed(row[name]) for name in row}, {}
-    )
+    return _answers({_as_exported(name): _parsed(row[name]) for name in row}, {})
 
 
 def _answers(record: Record, inputs: Record) -> Iterator[Answer]:
@@ -36,7 +33,7 @@ def _answers(record: Record, inputs: Record) -> Iterator[Answer]:
     ticks: dict[str, tuple[str, ...]] = {}
     regions = False
     for name, value in shown(record).items():
-        if name in inputs or name_key(name) in _BOOKKEEPING or value is None:
+        if name in inputs or name in _BOOKKEEPING or value is None:
             continue
         control = value[0] if isinstance(value, list) and value else value
         if not isinstance(control, dict | list):
@@ -59,6 +56,12 @@ def _answers(record: Record, inputs: Record) -> Iterator[Answer]:
     )
 
 
+@lru_cache(maxsize=MAX_COLUMNS)
+def _as_exported(column: str) -> str:
+    """A header may have been retyped in a spreadsheet."""
+    return next((name for name in _BOOKKEEPING if name_key(name) == name_key(column)), column)
+
+
 def _parsed(cell: object) -> object:
     """Anything but a lone choice stands in its cell as JSON."""
     if isinstance(cell, str) and cell.startswith(("[{", '["', '{"')):
@@ -77,7 +80,7 @@ LABEL_STUDIO_MIN = Platform(
 
 LABEL_STUDIO_CSV = Platform(
     replace(LABEL_STUDIO_MIN.format, name="Label Studio CSV"),
-    lambda row: {*map(name_key, row)} >= {*map(name_key, _MARKERS)},
+    lambda row: {*map(_as_exported, row)} >= {*_MARKERS},
     _from_row,
     marks="nothing",
     settle=name_inputs,
