@@ -3,12 +3,12 @@
 from typing import TYPE_CHECKING, Any
 
 from monitor.errors import MonitorError
+from monitor.version import __version__
 
 if TYPE_CHECKING:
     from monitor.api import Result, audit, check, replay
 
-__all__ = ["MonitorError", "Result", "audit", "check", "replay"]
-__version__ = "0.1.0"
+__all__ = ["MonitorError", "Result", "__version__", "audit", "check", "replay"]
 
 
 def __getattr__(name: str) -> Any:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING
 
-from monitor import __version__, sources
+from monitor import sources
 from monitor.config import Settings
 from monitor.config.columns import Columns
 from monitor.errors import MonitorError
@@ -15,6 +15,7 @@ from monitor.store.database import Database
 from monitor.store.memos import recall, remember
 from monitor.store.merge import Change, merge_staged
 from monitor.store.sources import current_mapping, read_positions, stored_records, switch_mapping
+from monitor.version import __version__
 
 if TYPE_CHECKING:
     from monitor.campaign import Overview
