@@ -1,5 +1,9 @@
-"""Simulated panels whose severities, or whose pairwise kappas, are known exactly."""
+"""Simulated panels whose severities, or whose pairwise kappas, are known exactly.
 
+`python -m benchmarks.panels FILE` writes the VoiceNet-like log as CSV.
+"""
+
+import sys
 from dataclasses import dataclass
 from itertools import combinations
 
@@ -100,3 +104,7 @@ def _correlation_for(kappa: float, rates: np.ndarray) -> float:
         return joint.cdf(ndtri(rates)).mean() - both_present
 
     return brentq(excess, -0.9, 0.9, xtol=1e-4)
+
+
+if __name__ == "__main__":
+    voicenet_like().to_csv(sys.argv[1], index=False)

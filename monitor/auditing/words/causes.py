@@ -78,10 +78,12 @@ def _main_causes(causes: Causes, tone: Tone, *, differ: bool) -> Conclusion:
 
 def _widest_gap(severities: tuple[Severity, ...]) -> tuple[Severity, Severity] | None:
     """The strictest and the most lenient rater, on the answer and task type that part them most."""
-    alike: dict[tuple[str, str | None], list[Severity]] = {}
+    alike: dict[tuple[str, str | None, float], list[Severity]] = {}
     for each in _finest(severities):
         if each.ratings >= FEWEST_ITEMS:
-            alike.setdefault((each.answer, each.task_type), []).append(each)
+            # Raters on different teams have different panels, and got different items.
+            panel = (each.answer, each.task_type, round(each.panel_rate, 6))
+            alike.setdefault(panel, []).append(each)
     ranked = [sorted(some, key=lambda each: each.rate) for some in alike.values() if len(some) > 1]
     gaps = [(some[0], some[-1]) for some in ranked]
     return max(gaps, key=lambda gap: gap[1].rate - gap[0].rate, default=None)

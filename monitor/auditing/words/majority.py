@@ -74,7 +74,8 @@ def _closest(raters: tuple[Rater, ...]) -> Conclusion | None:
     if best.low <= second.high:
         evidence = f"It matches each on {from_to(worst, percent(best.value))} of their items."
         return Conclusion("info", "No one rater is clearly closest to the majority.", evidence)
-    is_middle = closest.severity and raters.index(closest) == (len(raters) - 1) / 2
+    ranked = [each for each in raters if each.severity]
+    is_middle = closest in ranked and ranked.index(closest) == (len(ranked) - 1) / 2
     return Conclusion(
         "info",
         f"The majority follows {closest.rater}{', the middle rater,' if is_middle else ''} "
@@ -90,6 +91,8 @@ def _adjustment(change: Adjustment) -> Conclusion:
     claim += f" and settles {counted(change.ties_settled, 'tie')}." if change.ties_settled else "."
     share = percent((change.changed + change.ties_settled) / change.items, 1)
     evidence = f"That is {share} of {counted(change.items, 'item')}."
+    if not change.changed and not change.ties_settled:
+        evidence = f"The majority stands on all {counted(change.items, 'item')}."
     if change.gold_items:
         evidence += (
             f" On {counted(change.gold_items, 'gold item')}, adjusted labels are "

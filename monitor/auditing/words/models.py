@@ -38,7 +38,7 @@ def _judge(model: ModelAudit) -> Conclusion:
     evidence += f"; the baseline's is {coefficient(result.baseline.value)}."
     if spread := model.rater_spread:
         evidence += f" Against single raters it is {from_to(*map(coefficient, spread))}."
-    if model.spearman_with_alpha is not None:
+    if None not in (model.spearman_with_alpha, model.spearman_with_unanimity):
         evidence += (
             " Over categories, its Spearman correlation is "
             f"{coefficient(model.spearman_with_alpha)} with alpha and "

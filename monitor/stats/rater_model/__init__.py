@@ -6,7 +6,7 @@ their own cuts. This is Samejima's (1969) graded response model with raters in p
 questions, fitted by marginal likelihood (Bock and Aitkin 1981). Severity is how far a rater's cut
 lies above the panel's mean cut, in standard deviations.
 
-It assumes that, within a task type, no rater was dealt stronger items than another on purpose.
+It assumes that, within a team and task type, no rater was dealt stronger items than another.
 Importing this package imports scipy, so do it inside the function that needs it.
 """
 

@@ -9,6 +9,7 @@ from scipy.sparse import csr_array
 from monitor.ratings import Floats, Ints, Ratings
 from monitor.stats.codes import compact
 from monitor.stats.rater_model.levels import Levels, find_levels
+from monitor.stats.rater_model.teams import find_teams
 
 _BATCH = 40_000  # patterns at a time, which bounds the memory of a pass
 
@@ -31,11 +32,15 @@ class Batch:
 
 @dataclass(frozen=True)
 class Design:
-    """A cell is one rater on one task type. Only cells with ratings exist, in order of rater."""
+    """A cell is one rater on one task type. Only cells with ratings exist, in order of rater.
+
+    Cells are compared within a stratum, which is one team's work on one task type.
+    """
 
     levels: Levels
     rater: Ints  # by cell
     task_type: Ints  # by cell
+    stratum: Ints  # by cell
     counts: Floats  # [cell, level]
     shared: Floats  # by cell: ratings on items that someone else rated too
     batches: tuple[Batch, ...]  # in an order that is as good as random
@@ -48,12 +53,12 @@ class Design:
 
     @cached_property
     def panel(self) -> Ints:
-        """For each cell, how many raters its task type has."""
-        return np.bincount(self.task_type)[self.task_type]
+        """For each cell, how many raters its stratum has."""
+        return np.bincount(self.stratum)[self.stratum]
 
     def panel_mean(self, by_cell: Floats) -> Floats:
-        """For each cell, the mean of its task type's cells. Every rater counts once."""
-        return np.asarray((totals(self.task_type, by_cell)[self.task_type].T / self.panel).T)
+        """For each cell, the mean of its stratum's cells. Every rater counts once."""
+        return np.asarray((totals(self.stratum, by_cell)[self.stratum].T / self.panel).T)
 
 
 def totals(group: Ints, values: Floats) -> Floats:
@@ -82,10 +87,13 @@ def lay_out(ratings: Ratings) -> Design:
     parts = [slice(start, start + _BATCH) for start in range(0, len(example), _BATCH)]
     batches = (Batch(by_item[example[part]].astype(float), repeats[part] * 1.0) for part in parts)
     is_shared = np.diff(by_item.indptr) > 1
+    rater, task_type = np.divmod(cells, task_types)
+    team = find_teams(ratings.rater, item, is_shared)[rater]
     return Design(
         levels=levels,
-        rater=cells // task_types,
-        task_type=cells % task_types,
+        rater=rater,
+        task_type=task_type,
+        stratum=compact(team * task_types + task_type)[1],
         counts=np.bincount(answer, minlength=by_item.shape[1]).reshape(-1, width) * 1.0,
         shared=np.bincount(cell[is_shared[item]], minlength=len(cells)) * 1.0,
         batches=tuple(batches),

@@ -33,7 +33,7 @@ def standard_errors(design: Design, prior: Prior, information: csr_array) -> Err
     by_cell, by_rater = np.zeros(len(design.rater)), np.zeros((2, design.rater.max() + 1))
     for cells, covariance in _covariances(design, prior, information):
         raters = np.unique(design.rater[cells])
-        from_panel = np.eye(len(cells)) - _same(design.task_type[cells]) * panel_share[cells]
+        from_panel = np.eye(len(cells)) - _same(design.stratum[cells]) * panel_share[cells]
         over_rater = (raters[:, None] == design.rater[cells]) * own_share[cells]
         of_cuts, of_consistency = (covariance[k::width, k::width] for k in (CUT, CONSISTENCY))
         by_cell[cells] = _variance(from_panel, of_cuts)
@@ -52,15 +52,15 @@ def _covariances(
     width, block = len(prior.mean), find_blocks(design)
     passed_up = prior.passed_up(information.diagonal().reshape(-1, width))
     passed_up /= 1 + totals(design.rater, passed_up)[design.rater] * prior.of_raters
-    everyone = totals(design.task_type, passed_up)
+    everyone = totals(design.stratum, passed_up)
     for cells in np.split(np.argsort(block, kind="stable"), np.bincount(block).cumsum()[:-1]):
-        task_type = design.task_type[cells]
-        elsewhere = everyone[task_type] - _same(task_type) @ passed_up[cells]
-        of_task_types = 1 / (1 / prior.of_task_types + elsewhere)
+        stratum = design.stratum[cells]
+        elsewhere = everyone[stratum] - _same(stratum) @ passed_up[cells]
+        of_strata = 1 / (1 / prior.of_strata + elsewhere)
         before = (
-            np.kron(_same(task_type), np.eye(width)) * of_task_types.ravel()
+            np.kron(_same(stratum), np.eye(width)) * of_strata.ravel()
             + np.kron(_same(design.rater[cells]), np.diag(prior.of_raters))
-            + np.diag(np.tile(prior.of_cells, len(task_type)))
+            + np.diag(np.tile(prior.of_cells, len(stratum)))
         )
         span = (cells[:, None] * width + np.arange(width)).ravel()
         gained = information[span][:, span].toarray()

@@ -31,7 +31,7 @@ class Fit:
     curves: Curves
     prior: Prior
     information: csr_array
-    p_equal_cuts: float  # a test of all raters having one pivot cut on each task type
+    p_equal_cuts: float  # a test of all raters having one pivot cut on each stratum
 
 
 @dataclass(frozen=True)
@@ -40,7 +40,7 @@ class _Point:
 
     cells: Floats
     raters: Floats
-    task_types: Floats
+    strata: Floats
 
 
 def fit(design: Design) -> Fit:
@@ -54,15 +54,15 @@ def fit(design: Design) -> Fit:
         information = find_information(design, curves)
         precision = information.diagonal().reshape(point.cells.shape)
         unpooled = point.cells + log_likelihood(design, curves)[1] / precision
-        offsets = (unpooled - point.task_types[design.task_type])[:, CUT]
+        offsets = (unpooled - point.strata[design.stratum])[:, CUT]
         if tolerance != _TOLERANCES[-1]:
             prior = prior.learn(design, offsets, precision[:, CUT])
     return Fit(curves, prior, information, chance_of_equal_cuts(design, offsets, precision[:, CUT]))
 
 
 def _first_guess(design: Design, prior: Prior) -> _Point:
-    """The cuts that give each cell's own rates, smoothed towards its task type's."""
-    by_type = totals(design.task_type, design.counts) + 0.5
+    """The cuts that give each cell's own rates, smoothed towards its stratum's."""
+    by_type = totals(design.stratum, design.counts) + 0.5
     usual = by_type / by_type.sum(axis=1, keepdims=True)
 
     def parameters(counts: Floats) -> Floats:
@@ -71,7 +71,7 @@ def _first_guess(design: Design, prior: Prior) -> _Point:
         guess[:, CUT], guess[:, GAPS] = cuts[:, design.levels.pivot], np.log(np.diff(cuts))
         return guess
 
-    cells = parameters(design.counts + 20 * usual[design.task_type])
+    cells = parameters(design.counts + 20 * usual[design.stratum])
     return _Point(cells, np.zeros((design.rater.max() + 1, len(prior.mean))), parameters(usual))
 
 
@@ -80,7 +80,7 @@ def _climb(
 ) -> _Point:
     """L-BFGS, in coordinates that make each step about one standard error.
 
-    A cell with few ratings moves along with its rater and task type, and a full one does not.
+    A cell with few ratings moves along with its rater and stratum, and a full one does not.
     Without that, either the sparse or the dense logs would take hundreds of steps.
     """
     follows = 1 / (1 + precision * prior.of_cells)
@@ -89,7 +89,7 @@ def _climb(
         [
             precision + 1 / prior.of_cells,
             totals(design.rater, passed_up) + 1 / prior.of_raters,
-            totals(design.task_type, passed_up) + 1 / prior.of_task_types,
+            totals(design.stratum, passed_up) + 1 / prior.of_strata,
         ]
     ) ** (-0.5)
     layers = np.cumsum([len(start.cells), len(start.raters)])
@@ -97,9 +97,9 @@ def _climb(
     known = known_from_others(design, start.cells)
 
     def move(steps: Floats) -> _Point:
-        cells, raters, task_types = np.split(steps.reshape(unit.shape) * unit, layers)
-        cells = cells + follows * (raters[design.rater] + task_types[design.task_type])
-        return _Point(start.cells + cells, start.raters + raters, start.task_types + task_types)
+        cells, raters, strata = np.split(steps.reshape(unit.shape) * unit, layers)
+        cells = cells + follows * (raters[design.rater] + strata[design.stratum])
+        return _Point(start.cells + cells, start.raters + raters, start.strata + strata)
 
     def loss(steps: Floats) -> tuple[float, Floats]:
         at = move(steps)
@@ -107,18 +107,18 @@ def _climb(
         charge, its_slope = charge_for_cuts(at.cells[:, CONSISTENCY], known)
         value -= float(freedom @ charge)
         gradient[:, CONSISTENCY] -= freedom * its_slope
-        own = at.cells - at.raters[design.rater] - at.task_types[design.task_type]
-        distances = np.concatenate([own, at.raters, at.task_types - prior.mean])
+        own = at.cells - at.raters[design.rater] - at.strata[design.stratum]
+        distances = np.concatenate([own, at.raters, at.strata - prior.mean])
         pulls = np.concatenate(
             [
                 own / prior.of_cells,
                 at.raters / prior.of_raters,
-                (at.task_types - prior.mean) / prior.of_task_types,
+                (at.strata - prior.mean) / prior.of_strata,
             ]
         )
         on_cells = pulls[: len(own)]
         upward = follows * (on_cells - gradient) - on_cells
-        pushes = [-gradient, totals(design.rater, upward), totals(design.task_type, upward)]
+        pushes = [-gradient, totals(design.rater, upward), totals(design.stratum, upward)]
         slope = (pulls + np.concatenate(pushes)) * unit
         return float((distances * pulls).sum() / 2 - value), slope.ravel()
 

@@ -16,7 +16,7 @@ from monitor.stats.rater_model.likelihood import (
 # Raters are taken in blocks of about this many parameters, each given the other blocks. A small
 # panel is one block. In a large one, any two raters' estimates have little bearing on each other.
 _BLOCK = 250
-_BLOCK_TYPES = 12
+_BLOCK_STRATA = 12
 _ITEMS_PER_PARAMETER = 10  # with fewer, chance likenesses between scores would widen the intervals
 
 _FEW_RATINGS = 10
@@ -67,14 +67,12 @@ def _information_in_rates(design: Design, curves: Curves) -> Floats:
 
 
 def find_blocks(design: Design) -> Ints:
-    """Each cell's block: some raters on some task types."""
-    type_group = compact(design.task_type)[1] // _BLOCK_TYPES
-    rater_in_group = type_group.astype(np.int64) * (design.rater.max() + 1) + design.rater
+    """Each cell's block: some raters on some strata."""
+    group = compact(design.stratum)[1] // _BLOCK_STRATA
+    rater_in_group = group.astype(np.int64) * (design.rater.max() + 1) + design.rater
     ordered = np.sort(rater_in_group)
-    cells_before = np.searchsorted(ordered, rater_in_group) - np.searchsorted(
-        np.sort(type_group), type_group
-    )
+    cells_before = np.searchsorted(ordered, rater_in_group) - np.searchsorted(np.sort(group), group)
     parameters = min(_BLOCK, len(design.items) // _ITEMS_PER_PARAMETER)
-    types = min(len(np.unique(design.task_type)), _BLOCK_TYPES)
-    size = max(parameters // len(design.levels.names), 4 * types)
-    return np.unique(type_group * len(ordered) + cells_before // size, return_inverse=True)[1]
+    strata = min(len(np.unique(design.stratum)), _BLOCK_STRATA)
+    size = max(parameters // len(design.levels.names), 4 * strata)
+    return np.unique(group * len(ordered) + cells_before // size, return_inverse=True)[1]

@@ -1,7 +1,7 @@
 """The prior, which lets a rater with three ratings borrow from the others.
 
-Each parameter of a cell is its task type's mean, plus a part that is the rater's own, plus a
-part for that rater on that task type. All three are normal.
+Each parameter of a cell is its stratum's mean, plus a part that is the rater's own, plus a
+part for that rater on that stratum. All three are normal.
 """
 
 from dataclasses import dataclass, replace
@@ -27,7 +27,7 @@ class Prior:
     """A mean and three variances, by parameter."""
 
     mean: Floats
-    of_task_types: Floats
+    of_strata: Floats
     of_raters: Floats
     of_cells: Floats
 
@@ -35,7 +35,7 @@ class Prior:
     def wide(cls, design: Design) -> Self:
         return cls(
             mean=by_parameter(design, cut=0.0, consistency=0.8, gap=-0.3),
-            of_task_types=by_parameter(design, cut=2.0, consistency=0.7, gap=1.0) ** 2,
+            of_strata=by_parameter(design, cut=2.0, consistency=0.7, gap=1.0) ** 2,
             of_raters=by_parameter(design, cut=0.4, consistency=0.35, gap=0.35) ** 2,
             of_cells=by_parameter(design, cut=0.2, consistency=0.15, gap=0.15) ** 2,
         )
@@ -43,7 +43,7 @@ class Prior:
     def learn(self, design: Design, offsets: Floats, precision: Floats) -> Self:
         """Set the two variances of the cuts to their posterior means.
 
-        `offsets` are each cell's unpooled distance from its task type's mean, taken as normal
+        `offsets` are each cell's unpooled distance from its stratum's mean, taken as normal
         with the given precision. Raters who share a threshold are thus found to share one.
         """
         log_chance = np.array([_log_evidence(design, offsets, precision, s) for s in _SPREADS])
@@ -56,7 +56,7 @@ class Prior:
         return replace(self, of_raters=of_raters, of_cells=of_cells)
 
     def passed_up(self, information: Floats) -> Floats:
-        """What each cell's data say about its rater and task type, as a precision."""
+        """What each cell's data say about its rater and stratum, as a precision."""
         return information / (1 + information * self.of_cells)
 
     def freedom(self, design: Design, information: Floats) -> Floats:
@@ -68,7 +68,7 @@ class Prior:
 
 def chance_of_equal_cuts(design: Design, offsets: Floats, precision: Floats) -> float:
     """The p-value of Cochran's Q, by cell or by rater: the smaller, with Bonferroni's factor."""
-    freedom = len(offsets) - len(np.unique(design.task_type))
+    freedom = len(offsets) - len(np.unique(design.stratum))
     if not freedom:
         return 1.0
     apart = offsets - design.panel_mean(precision * offsets) / design.panel_mean(precision)
@@ -89,6 +89,6 @@ def _log_evidence(design: Design, offsets: Floats, precision: Floats, cell_sprea
     rater_sum = np.bincount(design.rater, weight * offsets)[:, None]
     inflation = 1 + rater_weight * _SPREADS**2
     squares = weight @ offsets**2 - (rater_sum**2 * _SPREADS**2 / inflation).sum(axis=0)
-    type_weight = totals(design.task_type, weight)
-    volume = np.log(inflation).sum(axis=0) - np.log(weight).sum() + np.log1p(type_weight).sum()
+    stratum_weight = totals(design.stratum, weight)
+    volume = np.log(inflation).sum(axis=0) - np.log(weight).sum() + np.log1p(stratum_weight).sum()
     return np.asarray(-(squares + volume) / 2)

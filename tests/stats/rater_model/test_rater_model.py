@@ -37,6 +37,26 @@ def test_a_rater_is_not_judged_by_the_task_types_that_they_got():
     assert severities(fit_rater_model(dealt)) == pytest.approx([0] * 5, abs=0.05)
 
 
+def test_teams_are_not_judged_by_their_batches():
+    ratings = simulate_panel(3, 4000, task_types=2, spread=0).ratings
+    teams = replace(
+        ratings,
+        codebook=replace(ratings.codebook, raters=tuple("abcdef")),
+        rater=ratings.rater + 3 * ratings.task_type,
+        task_type=0 * ratings.task_type,
+    )
+    model = fit_rater_model(teams)
+    assert model.raters[0].rate > model.raters[3].rate + 0.25
+    assert severities(model) == pytest.approx([0] * 6, abs=0.05)
+    assert model.fit.p_equal_cuts > 0.01
+
+
+def test_a_rater_who_shares_nothing_with_an_overlapping_panel_has_no_severity():
+    ratings = simulate_panel(4, 500).ratings
+    apart = replace(ratings, item=ratings.item + 500 * (ratings.rater == 3))
+    assert [bool(each.severity) for each in fit_rater_model(apart).raters] == [True] * 3 + [False]
+
+
 def test_the_order_of_rows_and_of_codes_does_not_matter():
     ratings = simulate_panel(6, 500, task_types=2, levels=3).ratings
     shuffled = ratings[np.random.default_rng(0).permutation(len(ratings))]
