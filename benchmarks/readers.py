@@ -101,6 +101,8 @@ def followed(log: Path, ratings: int, raters: int) -> Iterator[tuple[str, float,
 def main(ratings: int, raters: int, only: str) -> None:
     with tempfile.TemporaryDirectory() as folder:
         write_log(log := Path(folder) / "log.csv", ratings, raters=raters)
+        write_log(small := Path(folder) / "small.csv", 10)
+        staged(small, {}, Reading())  # so that imports are not timed
         parse = f"SELECT max(COLUMNS(*)) FROM read_csv('{log}', all_varchar = true)"
         floor, _ = timed(lambda: duckdb.connect().execute(parse).fetchall())
 

@@ -3,7 +3,7 @@
 import csv
 from collections import Counter, deque
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice
 
@@ -59,20 +59,19 @@ class Delimited:
         names = [tidy(cell) for cell in cells]
         return names != list(self.header) and sorted(names) == sorted(self.header)
 
-    @cached_property
-    def _sample(self) -> list[Spooled]:
-        rows = islice(self.rows(self.content.first_lines(), 1, finished=True), SAMPLE_ROWS)
+    def _first_rows(self, count: int) -> list[Spooled]:
+        rows = islice(self.rows(self.content.first_lines(), 1, finished=True), count)
         return [row for row in rows if not row.problem]
 
     def looks_cut(self, row: Spooled) -> bool:
-        above = {tidy(each.cells[-1] or "") for each in self._sample if each.line < row.line}
-        return is_stump(tidy(row.cells[-1] or ""), above)
+        above = [each for each in self._first_rows(SAMPLE_ROWS) if each.line < row.line]
+        return is_stump(tidy(row.cells[-1] or ""), {tidy(each.cells[-1] or "") for each in above})
 
-    def in_place(self) -> Table | None:
+    def in_place(self, sample_rows: int) -> Table | None:
         """The file itself as a table, unless DuckDB would part its fields in another way."""
         if f'{self.separator} "'.encode() in self.content.head:
             return None
-        name, sample = str(self.content.path), [row.cells for row in self._sample]
+        name, sample = str(self.content.path), [row.cells for row in self._first_rows(sample_rows)]
         columns = text_columns(self.header, name)
         types = ", ".join(f"{column.sql}: 'VARCHAR'" for column in columns)
         last, names = (
@@ -80,8 +79,9 @@ class Delimited:
             ", ".join(map(literal, filter(None, self.header))),
         )
         problem = f"WHEN {last} IN ({names or 'NULL'}) THEN '{LIKE_A_HEADER}'"
-        if any("\n" in cell for cells in sample for cell in cells if cell):
-            # Only a strict scan can follow a value over several lines on every core.
+        is_quoted = b'"' in self.content.head
+        if is_quoted:
+            # A lenient scan would garble a stray quote, and cannot follow a value over lines.
             options = f"strict_mode = true, columns = {{{types}}}"
         else:
             options = f"""strict_mode = false, null_padding = true,
@@ -94,7 +94,9 @@ class Delimited:
             nullstr = chr(1), compression = '{"gzip" if self.content.is_gzip else "none"}',
             {options})"""
         scan = Scan(relation, line=None, problem=f"CASE {problem} END")
-        return Table(name, columns, sample, scan, escaped(name), lines_above=self.header_line)
+        has_long_values = any("\n" in cell for cells in sample for cell in cells if cell)
+        table = Table(name, columns, sample, scan, escaped(name), lines_above=self.header_line)
+        return replace(table, may_join_lines=is_quoted and not has_long_values)
 
 
 def sniff(content: Content, settings: Columns | None) -> Delimited | None:

@@ -25,6 +25,7 @@ from monitor.sources.table import SAMPLE_ROWS, Table
 
 # Guidelines, settings and a server's own log often lie in the same folder as the ratings.
 _MAY_BE_NO_LOG = (".txt", ".log", ".json")
+_NOT_WORTH_DIVIDING_BYTES = 2**23
 
 
 def stage_files(receipts: Receipts, settings: Settings, visits: Sequence[Visit]) -> None:
@@ -77,11 +78,13 @@ class _Stager:
             with self.receipts.all_or_nothing(), plain_errors(visit.name):
                 self._stage(batch)
         except (MonitorError, Irregular) as error:
-            if len(batch) > 1:
+            visits = [each.visit for each in batch]
+            is_small = sum(each.content.size for each in visits) < _NOT_WORTH_DIVIDING_BYTES
+            if isinstance(error, Irregular) and (is_small or len(batch) == 1):
+                self.stage(self.reception.receive(visits, in_place=False))
+            elif len(batch) > 1:
                 self._stage_or_divide(batch[: len(batch) // 2])
                 self._stage_or_divide(batch[len(batch) // 2 :])
-            elif isinstance(error, Irregular):
-                self.stage(self.reception.receive([visit], in_place=False))
             else:
                 self.receipts.fail(visit.name, str(error))
 

@@ -28,13 +28,14 @@ def account_for_lines(
     has_strays = _has_undeclared_labels(database, settings, source)
     shifts = [0] * len(batch)
     for index, first, rows, rejected, headers in found:
-        tail, visit, above = batch[index].tail, batch[index].visit, batch[index].table.lines_above
+        tail, visit, table = batch[index].tail, batch[index].visit, batch[index].table
         if headers or (visit.live and visit.has_moved_on()):
             raise Irregular
-        must_be_exact = rejected or has_strays or tail.waiting or tail.provisional
-        if must_be_exact and visit.content.count_lines() != above + rows:
+        needs_lines = rejected or has_strays or tail.waiting or tail.provisional
+        must_count = needs_lines or table.may_join_lines
+        if must_count and visit.content.count_lines() != table.lines_above + rows:
             raise Irregular
-        shifts[index], last = above + 1 - first, f"rowid = {first + rows - 1}"
+        shifts[index], last = table.lines_above + 1 - first, f"rowid = {first + rows - 1}"
         if tail.waiting:
             database.execute(f"DELETE FROM staged WHERE {last}")
         elif tail.provisional:

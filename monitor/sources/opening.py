@@ -1,8 +1,8 @@
 """A file of any kind, recognised by its content -> a table."""
 
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from monitor.config.columns import Columns
@@ -12,12 +12,13 @@ from monitor.sources.delimited import sniff
 from monitor.sources.growth import Visit
 from monitor.sources.json_scan import scan_json
 from monitor.sources.rows import Row, Spooled, spool, spool_named
-from monitor.sources.table import Database, Table
+from monitor.sources.table import SAMPLE_ROWS, Database, Table
 from monitor.sources.tail import Tail
 from monitor.sources.workbook import SIGNATURES, read_workbook
 
-# Python has read much of a smaller file by the time it has taken a sample.
-IN_PLACE_BYTES = 2**18
+# Python reads a smaller file in the time that DuckDB takes to open it.
+IN_PLACE_BYTES = 2**14
+_GLANCE_ROWS = 5
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,7 @@ class Opener:
     database: Database
     settings: Columns | None
     scratch: Path
+    _sampled: Counter[tuple[str, ...]] = field(default_factory=Counter)  # rows, by header
 
     def open(self, tail: Tail, *, in_place: bool) -> Table | None:
         """The file's new rows, or None where it holds nothing yet."""
@@ -47,6 +49,7 @@ class Opener:
             return tail.guarded(records.flat_rows(found, visit.name, self.settings))
 
         tail.has_lines = bool(tail.start) or records.is_json_lines(visit.content)
+        in_place = in_place and visit.content.size > 16 * IN_PLACE_BYTES  # It is scanned twice.
         if in_place and (table := scan_json(self.database, visit.content, self.settings)):
             if tail.has_lines:
                 _judge_last_line(tail, rows)
@@ -68,7 +71,10 @@ class Opener:
             found = file.rows(tail.lines(), tail.first_line, finished=visit.is_finished)
             return tail.guarded(found, file.looks_cut)
 
-        if in_place and (table := file.in_place()):
+        # Files with the same header pool their samples, so a thousand need not each give one.
+        wanted = SAMPLE_ROWS if self._sampled[file.header] < SAMPLE_ROWS else _GLANCE_ROWS
+        if in_place and (table := file.in_place(sample_rows=wanted)):
+            self._sampled[file.header] += len(table.sample)
             _judge_last_line(tail, rows)
             return table
         return spool(rows(tail), file.header, visit.name, self.scratch)

@@ -57,6 +57,7 @@ class Table:
     file: str | None = None  # what `scan` reads
     is_empty: bool = False
     lines_above: int = 0  # the first row, in a file that is read in place
+    may_join_lines: bool = False  # two stray quotes would, unnoticed, in such a file
     notes: tuple[str, ...] = ()
 
     def find(self, name: str) -> Column | None:

@@ -107,3 +107,9 @@ def test_a_label_that_is_set_aside_is_listed_by_its_line(cli, either_reader, tmp
 @pytest.mark.parametrize("content", ["", as_csv([])])
 def test_an_empty_export_is_pointed_out(look, content):
     assert look(content).inferred == "log.csv holds no ratings."
+
+
+def test_two_stray_quotes_do_not_swallow_the_rows_between_them(look, either_reader):
+    opens, closes = GOOD.replace(",1,", ',"1,'), GOOD.replace(",1,", ',1",')
+    staged = look(as_csv([]) + opens + GOOD * 2 + closes)
+    assert (len(staged.ratings), staged.rejected) == (3, [(2, "a quote is never closed")])

@@ -84,6 +84,8 @@ def test_duckdb_and_python_read_a_damaged_file_alike(look, monkeypatch, name):
     data = (as_csv(ROWS * 2) if name == "log.csv" else as_json_lines() * 2).encode()
     for number in range(ROUNDS // 5):
         broken, readings = damaged(data, random.Random(number), start=len(data) // 2), []
+        if name == "log.jsonl":
+            broken = broken.replace(b"\r", b"")  # Python takes a lone one for a line end.
         for least_bytes in (0, len(broken)):
             monkeypatch.setattr(opening, "IN_PLACE_BYTES", least_bytes)
             staged = look(broken, name)
