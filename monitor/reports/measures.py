@@ -81,7 +81,7 @@ def _unevenness(counts: Ints) -> Floats:
 
 
 def choose_scopes(tally: Tally) -> list[Scope]:
-    """The groups, then the largest task types in order of name."""
+    """The groups, then the largest task types by name. If some are left out, first the whole."""
     codebook, sizes = tally.codebook, tally.counts.sum(axis=(0, 2))
     largest = [int(code) for code in np.argsort(-sizes, kind="stable") if sizes[code]]
     if len(largest) == 1:
@@ -95,4 +95,5 @@ def choose_scopes(tally: Tally) -> list[Scope]:
         if rated := [code for code in members if sizes[code]]:
             same = scopes.pop(frozenset(rated), None)  # a group of one needs no second row
             groups.append(Scope(f"{name} ({same.name if same else 'group'})", rated))
-    return groups + list(scopes.values())
+    everything = [Scope("all task types", largest)] if len(largest) > MAX_TASK_TYPES else []
+    return everything + groups + list(scopes.values())

@@ -107,6 +107,12 @@ def test_a_large_teams_matrix_is_the_flagged_rater_and_those_who_share_their_ite
     assert (first, sorted(others)) == ("r18", ["r16", "r17", "r19"])
 
 
+def test_a_flagged_rater_who_shares_no_item_does_not_empty_the_matrix(read):
+    logs = [answers(f"r{rater:02}", "0110", first_item=rater // 4 * 4) for rater in range(21)]
+    matrix, _ = question_of(ruled(read(*logs), finding("r20"))).matrices
+    assert len(matrix.raters) == 4
+
+
 def test_agreement_over_time_counts_repeated_anchors_anew(read):
     campaign = read(
         *(answers(name, "01" * 30) for name in ("ann", "bob")),

@@ -64,7 +64,9 @@ def _best_connected(pairs: Pairs, team: Team) -> list[Rater]:
     """The first who need attention, then one by one whoever shares most items with those chosen."""
     left = {rater.code: rater for rater in team.raters}
     most_in_common = pairs.a[pairs.n == pairs.n.max(initial=0)][:1].tolist()
-    first = [rater.code for rater in team.flagged[: _MATRIX_SIZE // 2]] or most_in_common
+    paired = set(np.union1d(pairs.a, pairs.b).tolist())
+    flagged = [rater.code for rater in team.flagged if rater.code in paired]
+    first = flagged[: _MATRIX_SIZE // 2] or most_in_common
     chosen = [left.pop(code) for code in first]
     while len(chosen) < _MATRIX_SIZE:
         codes = [rater.code for rater in chosen]
