@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, Self, TypeVar
 
 import numpy as np
@@ -54,12 +54,13 @@ class Links:
             rows = np.arange(start, min(start + CHUNK_ROWS, len(self.log)))
             if self.skips_superseded:
                 rows = rows[~self.log.superseded[start : start + CHUNK_ROWS]]
-            order, items = sort_by(self.log.item[rows])
-            rows, firsts = rows[order], run_starts(items)
+            order, items = sort_by(self.log.item.take(rows))
+            rows, firsts = rows.take(order), run_starts(items)
             before = np.roll(rows, 1)
-            before[firsts] = latest[items[firsts]]
-            previous[rows] = before
-            latest[items[firsts - 1]] = rows[firsts - 1]
+            met = items.take(firsts)
+            before[firsts] = latest.take(met)
+            previous.put(rows, before)
+            latest.put(met, rows.take(np.roll(firsts, -1) - 1))
         return previous
 
 
@@ -111,13 +112,17 @@ class Chunk:
     def earlier(self, depth: int) -> Iterator[tuple[Ints, Ints]]:
         """Positions and the rows of their items' latest earlier answers, then the ones before..."""
         positions, rows = np.arange(len(self)), self.rows
-        for _ in range(depth):
-            rows = self.links.previous[rows]
-            found = np.flatnonzero(rows != NO_ROW)
-            if not len(found):
+        for level in range(depth):
+            step = partial(self._step_back, positions, rows)
+            positions, rows = self.shared(("earlier", level), step)
+            if not len(rows):
                 return
-            positions, rows = positions[found], rows[found]
             yield positions, rows
+
+    def _step_back(self, positions: Ints, rows: Ints) -> tuple[Ints, Ints]:
+        rows = self.links.previous.take(rows)
+        found = np.flatnonzero(rows != NO_ROW)
+        return positions.take(found), rows.take(found).astype(np.intp)
 
     def stamps(self, positions: Ints) -> Ints:
         """Times as integers, for `moment_at`."""

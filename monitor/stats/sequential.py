@@ -76,7 +76,8 @@ def mixture_boundary(information: Floats, budget: Floats | float) -> Floats:
     This is Robbins's normal-mixture boundary for Gaussian observations. `information` is the
     sample's precision as a multiple of the mixture's.
     """
-    return np.sqrt((1 + 1 / information) * (np.log1p(information) - 2 * np.log(budget)))
+    z: Floats = np.sqrt((1 + 1 / information) * (np.log1p(information) - 2 * np.log(budget)))
+    return z
 
 
 def evidence_beyond(tolerance: float, gap: Floats, weight: Floats, spread: Floats) -> Floats:

@@ -33,7 +33,8 @@ class Accord:
     def variance(self, kappa: Floats | float) -> Floats:
         """Of kappa, were this its true value. A weight of one is two comparisons or more."""
         discord = np.clip(self.chance * (1 - kappa), 1 / (self.weight + 2), 0.5)
-        return discord * (1 - discord) / (2 * self.weight * self.chance**2 + TINY)
+        variance: Floats = discord * (1 - discord) / (2 * self.weight * self.chance**2 + TINY)
+        return variance
 
 
 @dataclass(frozen=True)

@@ -46,7 +46,7 @@ class Attribution:
         evidence, stretch = self.evidence[suspect.test], self.view.stretches[suspect.stretch]
         can_tie = stretch.crowd == 2 or not self.own_past_decides
         is_colleague = ~self.cases.blamed & (np.arange(len(evidence)) != rater)
-        work = self.view.pools.members[suspect.test] @ stretch.whole.ratings[0] * is_colleague
+        work = self.view.pools.members[suspect.test] @ stretch.ratings * is_colleague
         if can_tie and work.max() >= _ONLY_COLLEAGUE * work.sum():
             return self._tie(suspect, int(work.argmax()))
 
@@ -84,9 +84,9 @@ class Attribution:
 
 def _has_third(stretch: Stretches, rater: int, rival: int) -> bool:
     """Whether anyone else can have got halfway through the items that these two shared."""
-    done = stretch.whole.ratings.sum(axis=(0, 1))
+    done = stretch.ratings.sum(axis=0)
     halfway = done[[rater, rival]].min() - stretch.within.shared[..., rater].sum() / 2
-    return not stretch.is_paired or np.count_nonzero(done >= max(halfway, 1)) > 2
+    return not stretch.is_paired or int(np.count_nonzero(done >= max(halfway, 1))) > 2
 
 
 def open_case(

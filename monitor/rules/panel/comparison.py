@@ -28,13 +28,16 @@ class Comparison:
         return type(self)(*(getattr(self, each.name)[index] for each in fields(self)))
 
 
+Past = tuple[Counts, Bools]  # the totals before the stretch, and whose may serve as a reference
+
+
 def compare(
-    within: Counts, before: Counts, is_paired: Bools, trusted: Bools, always_trusted: Bools
+    within: Counts, is_paired: Bools, trusted: Bools, past: Past | None = None
 ) -> Comparison:
     """`trusted` is [stretch, rater]: who may serve as a reference throughout the stretch."""
     if is_paired.all():
         return _on_shared_items(within)
-    by_type = _by_task_type(within, before, trusted[:, None, None, :], always_trusted)
+    by_type = _by_task_type(within, trusted[:, None, None, :], past)
     if not is_paired.any():
         return by_type
     both, chosen = (_on_shared_items(within), by_type), is_paired[:, None, None, None]
@@ -54,15 +57,19 @@ def _on_shared_items(counts: Counts) -> Comparison:
     return Comparison(items, items, own, gap, counts.weight * is_current / UNIT, spread)
 
 
-def _by_task_type(within: Counts, before: Counts, trusted: Bools, always: Bools) -> Comparison:
+def _by_task_type(within: Counts, trusted: Bools, past: Past | None) -> Comparison:
     """Against colleagues in the same stretch, and their earlier work where that falls short."""
-    ratings, hits = within.ratings, within.hits
-    theirs, their_hits = of_others(ratings, trusted), of_others(hits, trusted)
-    past, past_hits = of_others(before.ratings, always), of_others(before.hits, always)
-    borrowed = np.clip(ratings - theirs, 0, past) / (past + TINY)
-    reference = theirs + borrowed * past + TINY
-    their_hits = their_hits + borrowed * past_hits
-    effective = reference**2 / (theirs + borrowed**2 * past + TINY)
+    ratings, hits = within.ratings.astype(float), within.hits.astype(float)
+    reference, their_hits = of_others(ratings, trusted) + TINY, of_others(hits, trusted)
+    effective = reference
+    if past and (ratings > reference).any():
+        earlier, earlier_hits = (
+            of_others(each, past[1]) for each in (past[0].ratings, past[0].hits)
+        )
+        borrowed = np.clip(ratings - reference, 0, earlier) / (earlier + TINY)
+        their_hits += borrowed * earlier_hits
+        effective = (reference + borrowed * earlier) ** 2 / (reference + borrowed**2 * earlier)
+        reference = reference + borrowed * earlier
     weight = ratings * effective / (ratings + effective)
     weight[:, :, MOST_TASK_TYPES - 1 :] = 0
     pooled = (hits + their_hits + 0.5) / (ratings + reference + 1)
@@ -72,6 +79,6 @@ def _by_task_type(within: Counts, before: Counts, trusted: Bools, always: Bools)
 
 
 def of_others(counts: Ints, trusted: Bools) -> NDArray[Any]:
-    counted = counts * trusted
+    counted = counts if trusted.all() else counts * trusted
     others: NDArray[Any] = counted.sum(axis=-1, keepdims=True) - counted
     return others

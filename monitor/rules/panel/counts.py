@@ -55,6 +55,3 @@ class Counts:
 
     def __getitem__(self, index: Any) -> Self:
         return type(self)(self.table[index])
-
-    def __sub__(self, other: Self) -> Self:
-        return type(self)(self.table - other.table)

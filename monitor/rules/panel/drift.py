@@ -29,7 +29,7 @@ class Drift(ShiftDetector):
         A move toward the colleagues is what coaching hopes for, and is no alert.
         """
         before, always = view.stretches.before, self.cases.always_trusted
-        past = compare(before, before - before, view.stretches.is_paired, always[None], always)
+        past = compare(before, view.stretches.is_paired, always[None])
         net, earlier_gap = _change_in_gap(view, past)
         own = _change_in_rate(view, past)
         is_away = (own.value * net.value > 0) & (net.value * (net.value + 2 * earlier_gap) > 0)
@@ -74,11 +74,13 @@ def _change_in_gap(view: View, past: Comparison) -> tuple[Estimate, Floats]:
     weight = now.weight * past.weight / total
     spread = (now.spread * past.weight + past.spread * now.weight) / total
     change = view.pooled(now.gap - past.gap, weight, spread)
-    return change, view.pools.members @ (past.gap * weight) / view.inflation / change.weight
+    members = view.pools.members
+    return change, members @ (past.gap * weight) / (members @ weight + TINY)
 
 
 def _change_in_rate(view: View, past: Comparison) -> Estimate:
     now = view.comparison
     ratings = now.ratings + past.ratings + TINY
     rate = (now.own * now.ratings + past.own * past.ratings + 0.5) / (ratings + 1)
-    return view.pooled(now.own - past.own, now.ratings * past.ratings / ratings, rate * (1 - rate))
+    weight = now.ratings * past.ratings / ratings / view.inflation
+    return Estimate.pooled(view.pools.members, now.own - past.own, weight, rate * (1 - rate))

@@ -55,7 +55,7 @@ def _latest(chunk: Chunk, slots: int) -> tuple[Ints, Ints]:
     their_label = np.where(previous == NO_ROW, NO_LABEL, log.label.take(previous))
     telling = np.flatnonzero(their_label != rows.label)
     disputed = telling[their_label.take(telling) != NO_LABEL]
-    turn = chunk.number.astype(np.int32) % _SLOTS
+    turn = chunk.number - chunk.number // _SLOTS * _SLOTS  # several times faster than %
 
     latest = np.full(slots, -1)  # twice the position, and one more for the earlier of two raters
     np.maximum.at(latest, (rows.rater * _SLOTS + turn).take(telling), 2 * telling)

@@ -123,7 +123,8 @@ class PanelRule(ABC, Generic[RuleT]):
 
     def _preview(self, chunk: Chunk, done: int, changes: Ints) -> Preview:
         ends, steps, length = self.history.plan(chunk[done:], self._batch)
-        piece, trusted_from = chunk[done : done + length], self.cases.trusted_from
+        piece = chunk if length == len(chunk) else chunk[done : done + length]
+        trusted_from = self.cases.trusted_from
         lengths = np.diff(ends + 1, prepend=0, append=length)
         key = "tables", done, lengths.tobytes(), trusted_from.tobytes()
         changes = changes[:, done : done + length]

@@ -44,15 +44,15 @@ class Gap(ShiftDetector):
     def cleared(self) -> Bools:
         """Those whose whole record is long enough to judge, and shows no sign of a gap."""
         whole, trusted = self.history.totals, self.cases.always_trusted
-        each = compare(whole, whole - whole, self.history.is_paired, trusted[None], trusted)
+        each = compare(whole, self.history.is_paired, trusted[None])
         all_types = np.ones((1, each.gap.shape[2]))
         gap = Estimate.pooled(all_types, each.gap, each.weight, each.spread)
         is_near = np.abs(gap.value) - Z95 * np.sqrt(gap.variance) <= self.rule.tolerance
-        cleared: Bools = (is_near & (gap.weight >= _CLEAR_WEIGHT)).all(axis=(0, 1, 2))
-        return cleared | self.cases.has_recovered
+        is_clear = is_near & (gap.weight >= _CLEAR_WEIGHT)
+        return np.all(is_clear, axis=(0, 1, 2)) | self.cases.has_recovered
 
     def _group_charges(self, view: View, by_rater: Estimate, theirs: Floats) -> Iterator[Charge]:
-        groups, seen = self._groups, view.stretches.whole.ratings.any(axis=(1, 2))
+        groups, seen = self._groups, view.stretches.ratings.sum(axis=1) > 0
         gaps, is_minority = groups.estimate(by_rater, view.trusted), groups.minorities(seen)
         # A member who was flagged alone still counts toward their group.
         is_free = groups.all_of(view.trusted | self.cases.members("rater"))

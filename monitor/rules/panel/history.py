@@ -43,7 +43,7 @@ class Stretches:
     share: Floats  # of the budget
     before: Counts  # the totals at the start
     within: Counts
-    whole: Counts  # the totals at the end
+    campaign: Counts  # the totals at the end, over all raters
     onset: Ints  # [stretch, 2], for `moment_at`
     crowd: Ints
     is_paired: Bools  # whether only shared items are a fair comparison
@@ -54,6 +54,12 @@ class Stretches:
 
     def __getitem__(self, chosen: int | Ints | Bools) -> Self:
         return type(self)(*(getattr(self, each.name)[chosen] for each in fields(self)))
+
+    @property
+    def ratings(self) -> Ints:
+        """From the start of the log, as [stretch, task type, rater]."""
+        ratings: Ints = (self.before.ratings + self.within.ratings)[..., 0, :, :]
+        return ratings
 
     def most_at_look(self, values: NDArray[Any]) -> NDArray[Any]:
         """For each stretch, the greatest value among the stretches that end with it."""
@@ -137,11 +143,14 @@ class History:
         ratings = tables.fresh.ratings[:-1].sum(axis=(1, 2))
         overlap = self._overlap.extended(ratings, follows[:-1])
         takes_credit = overlap.takes_credit(ratings, follows[:-1])
-        added = fresh[:-1] + hindsight[:-1] * takes_credit[:, None, None, :]
         old = self._looks
+        added = fresh[:-1] + hindsight[:-1] * takes_credit[:, None, None, :]
+        totals = np.concatenate([old.totals, added])
+        for look in range(len(old.totals), len(totals)):  # cumsum is slow along a leading axis
+            totals[look] += totals[look - 1]
         looks = Looks(
             np.append(old.number, self.last_look + 1 + np.arange(len(ends))),
-            np.concatenate([old.totals, old.totals[-1] + added.cumsum(axis=0, dtype=np.int32)]),
+            totals,
             np.vstack([old.moments, np.column_stack([piece.number[ends], piece.stamps(ends)])]),
         )
         stretches = _stretches(looks, piece.crowd[ends], overlap.is_paired, pace)
@@ -188,8 +197,10 @@ def _stretches(looks: Looks, crowd: Ints, is_paired: Bools, pace: int) -> Stretc
     start, end = np.insert(starts, 0, 0, axis=1)[look, column], ends[look, 0]
     share = np.insert(shares, 0, _WHOLE_SHARE, axis=1)[look, column]
     first, last = np.searchsorted(looks.number, [start, end])
-    before, whole = Counts(looks.totals[first]), Counts(looks.totals[last])
-    onset = looks.moments[first]
-    inflation = common_inflation(Counts(looks.totals[len(looks.number) - len(crowd) :]), is_paired)
-    by_look = crowd[look], is_paired[look], inflation[look]
-    return Stretches(start, end, share, before, whole - before, whole, onset, *by_look)
+    before, within = looks.totals.take(first, axis=0), looks.totals.take(last, axis=0)
+    within -= before
+    totals = looks.totals[len(looks.number) - len(crowd) :]
+    campaign = Counts(totals.sum(axis=-1, keepdims=True))
+    by_look = crowd[look], is_paired[look], common_inflation(Counts(totals), is_paired)[look]
+    counts = Counts(before), Counts(within), campaign[look]
+    return Stretches(start, end, share, *counts, looks.moments[first], *by_look)

@@ -42,7 +42,7 @@ class Noise(PanelRule[PatternRule]):
             yield self._charge(stretches[suspect.stretch], accords, suspect)
 
     def shows(self, case: Case, answers: Answers) -> Bools:
-        return answers.other_label != NO_LABEL
+        return np.not_equal(answers.other_label, NO_LABEL)
 
     def cleared(self) -> Bools:
         """All but those who look like guessers over their whole record, short of proof."""
@@ -56,7 +56,7 @@ class Noise(PanelRule[PatternRule]):
         shared = stretch.within.shared[0, :, suspect.unit]
         kappa, usual = (round(float(each.kappa[at]), 6) for each in (own, accords.usual))
         party: Party = "pair" if stretch.crowd == 2 else "rater"
-        everyone = np.flatnonzero(stretch.whole.ratings.any(axis=(0, 1))).tolist()
+        everyone = np.flatnonzero(stretch.ratings.any(axis=0)).tolist()
         raters = everyone if party == "pair" else [suspect.unit]
         who = " and ".join(sorted(self.codebook.raters[each] for each in raters))
         how = (

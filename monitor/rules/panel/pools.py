@@ -6,12 +6,15 @@ from typing import Any, Self
 
 import numpy as np
 
-from monitor.ratings import Floats
-from monitor.rules.panel.comparison import TINY
+from monitor.ratings import Bools, Floats
+from monitor.rules.panel.comparison import TINY, of_others
 from monitor.rules.panel.counts import Counts, type_cells
 from monitor.stats.sequential import evidence_beyond
 
 _POOLED_SHARES = (0.1, 0.25, 0.25)  # of the budget: all task types, the rarer, the commoner
+_HALVES = slice(1, 3)  # the rarer and the commoner
+_SECOND_HALF = 3  # in nats: the price of testing both halves together
+_TEAM_Z = 1.5
 
 
 @dataclass(frozen=True)
@@ -22,9 +25,9 @@ class Pools:
     shares: Floats  # [stretch, 1, pool, 1], of the budget
 
     @classmethod
-    def of(cls, whole: Counts, groups: Mapping[str, tuple[int, ...]]) -> Self:
+    def of(cls, campaign: Counts, groups: Mapping[str, tuple[int, ...]]) -> Self:
         """All; those with a rate under the campaign's, and the rest; each group; each alone."""
-        ratings, hits = whole.ratings.sum(axis=-1), whole.hits.sum(axis=-1)
+        ratings, hits = campaign.ratings[..., 0], campaign.hits[..., 0]
         is_rare = hits * ratings.sum(-1, keepdims=True) < ratings * hits.sum(-1, keepdims=True)
         cells = np.arange(ratings.shape[-1])
         named = [np.isin(cells, type_cells(np.array(each, int))) for each in groups.values()]
@@ -62,8 +65,25 @@ class Estimate:
         value, spread = ((each * self.weight).sum(-1) / total for each in (self.value, self.spread))
         return type(self)(value, total, spread)
 
+    def net_of_team(self, trusted: Bools) -> Self:
+        """Less the colleagues' own difference, where that plainly points the same way.
+
+        After a new guideline, everyone differs from the answers that were given before it.
+        """
+        theirs = of_others(self.weight, trusted) + TINY
+        common = of_others(self.value * self.weight, trusted) / theirs
+        is_common = (common * self.value > 0) & (common**2 * theirs > _TEAM_Z**2 * self.spread)
+        if not is_common.any():
+            return self
+        left = self.value * np.maximum(1 - common / np.where(is_common, self.value, np.inf), 0)
+        return type(self)(left, self.weight / (1 + is_common * self.weight / theirs), self.spread)
+
     def beyond(self, tolerance: float) -> Floats:
-        return evidence_beyond(tolerance, self.value, self.weight, self.spread)
+        """The evidence in each pool. The halves share no ratings, so one can add to the other."""
+        evidence = evidence_beyond(tolerance, self.value, self.weight, self.spread)
+        halves = evidence[:, :, _HALVES]
+        halves += np.maximum(halves.min(axis=2, keepdims=True) - _SECOND_HALF, 0)
+        return evidence
 
     @property
     def variance(self) -> Floats:

@@ -43,7 +43,8 @@ class ShiftDetector(PanelRule[ShiftRule]):
         is_on_side = self.aspects.holds[case.aspect] == (case.side > 0)
         is_unshared = answers.other_label == NO_LABEL
         dissents = is_on_side[answers.label] & (is_unshared | ~is_on_side[answers.other_label])
-        return dissents & np.isin(answers.task_type, case.task_types)
+        shows: Bools = dissents & np.isin(answers.task_type, case.task_types)
+        return shows
 
     def _has_gone(self, view: View, case: Case) -> Bools:
         if case.party != "pair":

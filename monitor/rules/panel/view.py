@@ -32,15 +32,16 @@ class View:
         inflation = np.maximum(stretches.inflation[:, None], own)
         return cls(
             stretches,
-            compare(within, stretches.before, stretches.is_paired, trusted, cases.always_trusted),
-            Pools.of(stretches.whole, groups),
+            compare(within, stretches.is_paired, trusted, (stretches.before, cases.always_trusted)),
+            Pools.of(stretches.campaign, groups),
             inflation[:, None, None, :],
             trusted,
             cases.testable(stretches),
         )
 
     def pooled(self, value: Floats, weight: Floats, spread: Floats) -> Estimate:
-        return Estimate.pooled(self.pools.members, value, weight / self.inflation, spread)
+        estimate = Estimate.pooled(self.pools.members, value, weight / self.inflation, spread)
+        return estimate.net_of_team(self.trusted[:, None, None, :])
 
     def hurdles(self, budget: float, rivals: Ints) -> Floats:
         aspects = self.pools.members.shape[1]
