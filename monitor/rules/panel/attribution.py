@@ -61,10 +61,10 @@ class Attribution:
         ratio = _ALONE_RATIO if not has_third else _SHARED_RATIO if is_strict else 1
         if own - theirs >= _CLEAR_LEAD and theirs <= ratio * own:
             return [rater]
-        others = estimate.value[is_colleague & (2 * estimate.weight >= estimate.weight[rater])]
-        if has_third and len(others) > 2:  # two outliers drag the mean, but not the median
-            mine, rivals = np.abs(estimate.value[[rater, rival]] - np.median(others))
-            if max(mine, rivals) > 2 * min(mine, rivals):
+        panel = estimate.value[~self.cases.blamed & (3 * estimate.weight >= estimate.weight[rater])]
+        if has_third and len(panel) > 2:  # outliers drag the mean, but not the median
+            mine, rivals = np.abs(estimate.value[[rater, rival]] - np.median(panel))
+            if max(mine, rivals) > 3 * min(mine, rivals):
                 return [rater] if mine > rivals and own > theirs else []
         is_tie = min(own, theirs) >= min(_TIE * max(own, theirs), _LASTING_TIE)
         is_close = _SHARED_RATIO * theirs <= own

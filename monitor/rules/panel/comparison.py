@@ -1,12 +1,12 @@
 """A rater against their colleagues, within each task type."""
 
 from dataclasses import dataclass, fields
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from monitor.ratings import Bools, Floats, Ints
+from monitor.ratings import Bools, Floats
 from monitor.rules.panel.contrasts import UNIT
 from monitor.rules.panel.counts import MOST_TASK_TYPES, Counts
 
@@ -28,7 +28,9 @@ class Comparison:
         return type(self)(*(getattr(self, each.name)[index] for each in fields(self)))
 
 
-Past = tuple[Counts, Bools]  # the totals before the stretch, and whose may serve as a reference
+class Past(NamedTuple):
+    counts: Counts  # the totals before the stretch
+    trusted: Bools  # whose may serve as a reference
 
 
 def compare(
@@ -63,11 +65,9 @@ def _by_task_type(within: Counts, trusted: Bools, past: Past | None) -> Comparis
     reference, their_hits = of_others(ratings, trusted) + TINY, of_others(hits, trusted)
     effective = reference
     if past and (ratings > reference).any():
-        earlier, earlier_hits = (
-            of_others(each, past[1]) for each in (past[0].ratings, past[0].hits)
-        )
+        earlier = of_others(past.counts.ratings, past.trusted)
         borrowed = np.clip(ratings - reference, 0, earlier) / (earlier + TINY)
-        their_hits += borrowed * earlier_hits
+        their_hits += borrowed * of_others(past.counts.hits, past.trusted)
         effective = (reference + borrowed * earlier) ** 2 / (reference + borrowed**2 * earlier)
         reference = reference + borrowed * earlier
     weight = ratings * effective / (ratings + effective)
@@ -78,7 +78,7 @@ def _by_task_type(within: Counts, trusted: Bools, past: Past | None) -> Comparis
     return Comparison(compared, reference, own, gap, weight, pooled * (1 - pooled))
 
 
-def of_others(counts: Ints, trusted: Bools) -> NDArray[Any]:
+def of_others(counts: NDArray[Any], trusted: Bools) -> NDArray[Any]:
     counted = counts if trusted.all() else counts * trusted
     others: NDArray[Any] = counted.sum(axis=-1, keepdims=True) - counted
     return others

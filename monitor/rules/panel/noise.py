@@ -59,18 +59,16 @@ class Noise(PanelRule[PatternRule]):
         everyone = np.flatnonzero(stretch.ratings.any(axis=0)).tolist()
         raters = everyone if party == "pair" else [suspect.unit]
         who = " and ".join(sorted(self.codebook.raters[each] for each in raters))
-        how = (
-            f"little better than chance on {counted(int(shared.sum()), 'shared item')} "
-            f"(kappa {coefficient(kappa)})"
-        )
+        figures = f"kappa {coefficient(kappa)} on {counted(int(shared.sum()), 'shared item')}"
         return Charge(
             Case(who, party, raters, suspect.look, 0, np.flatnonzero(shared).tolist(), -1, usual),
             stretch,
             "noisy",
-            f"{who} lately agreed {how}, down from {coefficient(usual)}."
+            f"{who} have lately agreed little more than by chance: {figures}, down from "
+            f"{coefficient(usual)}."
             if party == "pair"
-            else f"{who} agreed with colleagues {how}; among themselves they reach "
-            f"{coefficient(usual)}.",
+            else f"{who}'s answers have little to do with their colleagues': {figures}, against "
+            f"{coefficient(usual)} among the colleagues.",
             f"Check that the items load and the task is clear for {who}, and have the ratings "
             "since this began redone.",
             size(kappa, float(own.variance(own.kappa)[at]), "kappa with colleagues"),

@@ -8,7 +8,7 @@ import numpy as np
 
 from monitor.ratings import Bools, Floats, Ints
 from monitor.rules.panel.cases import Cases
-from monitor.rules.panel.comparison import Comparison, compare
+from monitor.rules.panel.comparison import Comparison, Past, compare
 from monitor.rules.panel.history import Stretches
 from monitor.rules.panel.pools import Estimate, Pools
 from monitor.rules.panel.runs import own_inflation
@@ -32,7 +32,9 @@ class View:
         inflation = np.maximum(stretches.inflation[:, None], own)
         return cls(
             stretches,
-            compare(within, stretches.is_paired, trusted, (stretches.before, cases.always_trusted)),
+            compare(
+                within, stretches.is_paired, trusted, Past(stretches.before, cases.always_trusted)
+            ),
             Pools.of(stretches.campaign, groups),
             inflation[:, None, None, :],
             trusted,
