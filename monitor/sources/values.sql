@@ -29,8 +29,9 @@ CREATE OR REPLACE TEMP MACRO typed_number(digits, unit) AS try_cast(
     END AS DOUBLE);
 
 CREATE OR REPLACE TEMP MACRO typed_seconds(cell, unit) AS list_transform(
-    [regexp_extract(regexp_replace(lower(cell), '[\s\pZ'']', '', 'g'), '^([\d.,]+)([a-z]*)$',
-                    ['digits', 'word'])],
+    [regexp_extract(
+        regexp_replace(translate(lower(cell), '０１２３４５６７８９．', '0123456789.'), '[\s\pZ'']', '', 'g'),
+        '^([\d.,]+)([a-z]*)$', ['digits', 'word'])],
     lambda typed: CASE
         WHEN cell LIKE '%:%:%' THEN epoch(try_cast(cell AS INTERVAL))
         WHEN cell LIKE '%:%' THEN epoch(try_cast('0:' || trim(cell) AS INTERVAL))

@@ -72,7 +72,11 @@ def test_an_unreadable_time_is_rejected_and_a_blank_one_is_not(look):
 @pytest.mark.parametrize(
     ("name", "cells", "seconds"),
     [
-        ("duration", ["2.5", "2,5", "0:02.5", "2.5 s", "2500ms", "00:00:02.5"], [2.5] * 6),
+        (
+            "duration",
+            ["2.5", "2,5", "0:02.5", "2.5 s", "2500ms", "00:00:02.5", "\uff12.5"],
+            [2.5] * 7,
+        ),
         ("Time spent (min)", ["2"], [120]),
         ("reaction_time_ms", ["2,500", "500"], [2.5, 0.5]),
         ("reaction_time_ms", ["2.500", "500"], [2.5, 0.5]),
