@@ -17,8 +17,9 @@ from monitor.sources.platforms.answers import Answer
 from monitor.sources.platforms.fields import check_fields, wants_stars
 from monitor.sources.platforms.label_studio import LABEL_STUDIO
 from monitor.sources.platforms.questions import Questions
+from monitor.sources.platforms.remarks import described, remarks
 from monitor.sources.platforms.revisions import credit_edits
-from monitor.sources.platforms.sheets import Plan, described, remarks, row_settings
+from monitor.sources.platforms.sheets import Plan, row_settings
 from monitor.sources.rows import Row, stage_rows
 from monitor.staging import Delivery, Failure, Reading
 

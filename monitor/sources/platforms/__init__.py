@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from monitor.sources.platforms.answers import Platform
+from monitor.sources.platforms.answers import Platform, Record
 from monitor.sources.platforms.argilla import ARGILLA
 from monitor.sources.platforms.doccano import DOCCANO
 from monitor.sources.platforms.exports import Export, Sheet, read_exports
@@ -16,7 +16,6 @@ from monitor.sources.platforms.tables import recognise_table, table_records
 __all__ = [
     "PLATFORMS",
     "Export",
-    "Platform",
     "Sheet",
     "read_exports",
     "recognise",
@@ -41,9 +40,9 @@ PLATFORMS = {
 
 def recognise(records: Sequence[object]) -> Platform | None:
     """The platform that wrote most of a file's first records."""
-    votes = Counter(
-        next((name for name, each in PLATFORMS.items() if each.recognises(record)), None)
-        for record in records
-        if isinstance(record, dict)
-    )
-    return PLATFORMS.get(votes.most_common(1)[0][0] or "") if votes else None
+    votes = Counter(_writer(record) for record in records if isinstance(record, dict))
+    return max(votes, key=votes.__getitem__, default=None)
+
+
+def _writer(record: Record) -> Platform | None:
+    return next((each for each in PLATFORMS.values() if each.recognises(record)), None)

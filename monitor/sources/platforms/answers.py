@@ -1,6 +1,5 @@
 """What every platform's records are turned into, and what a platform must declare."""
 
-import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
@@ -17,8 +16,6 @@ GOLD = "starred annotation"
 
 # What a record of the wrong shape raises, which spares each reader a check on every field.
 MALFORMED = (AttributeError, LookupError, OverflowError, RecursionError, TypeError, ValueError)
-
-_SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 class Answer(NamedTuple):
@@ -38,6 +35,7 @@ class Answer(NamedTuple):
     editor: str | None = None  # someone else, who has replaced the rater's labels
     multiple: tuple[str, ...] = ()  # the questions declared to take several labels
     regions: bool = False  # it also marks spans or boxes
+    caveat: str | None = None  # a sentence on what the export leaves unknown
     # Filled in when answers are collected.
     line: int = 0
     input_name: str | None = None
@@ -91,7 +89,7 @@ def text(value: object) -> str | None:
     """A JSON scalar as text, and None where it is blank."""
     if isinstance(value, str):
         # JSON can spell half a character, which no database or terminal accepts.
-        return (value if value.isascii() else _SURROGATE.sub("\ufffd", value)).strip() or None
+        return value.encode(errors="replace").decode().strip() or None
     if isinstance(value, list | dict):
         raise TypeError
     if isinstance(value, float) and value.is_integer():

@@ -7,29 +7,34 @@ from typing import Any
 from monitor.sources.platforms.answers import Answer, Platform, Record, declare, labels, text
 
 _USERS = ".responses.users"
+_NO_STATUS = (
+    "This export does not say which responses were submitted, so drafts count as ratings. "
+    "`records.to_list(flatten=True)` tells them apart."
+)
 
 
 def _answers(record: Record) -> Iterator[Answer]:
     by_user: dict[str | None, dict[str, Any]] = defaultdict(dict)
-    discarded = set()
+    statuses: dict[str | None, set[str | None]] = defaultdict(set)
     for question, user, value, status in _responses(record):
         if status != "draft":
             by_user[text(user)][text(question) or ""] = value
-        if status == "discarded":
-            discarded.add(text(user))
+        statuses[text(user)].add(text(status))
     shown = record.get("fields") or {}
     for user, values in by_user.items():
         chosen = {name: value for name, value in values.items() if not _is_spans(value)}
+        ticks = {name: labels(value) for name, value in chosen.items()}
         yield Answer(
             item=text(record.get("id") or record.get("_server_id")),
             rater=user,
-            ticks=None if user in discarded else {name: labels(chosen[name]) for name in chosen},
+            ticks=None if "discarded" in statuses[user] else ticks,
             fields=(record, shown, record.get("metadata") or {}),
             inputs=shown,
             multiple=tuple(
                 name for name, value in chosen.items() if value and isinstance(value, list)
             ),
             regions=len(chosen) < len(values),
+            caveat=_NO_STATUS if None in statuses[user] else None,
         )
 
 

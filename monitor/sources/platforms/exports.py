@@ -15,14 +15,9 @@ from monitor.sources.platforms.fields import check_fields, wants_stars
 from monitor.sources.platforms.items import ids_mislead
 from monitor.sources.platforms.questions import Questions
 from monitor.sources.platforms.raters import Naming, name_raters, without_summaries
+from monitor.sources.platforms.remarks import described, remarks
 from monitor.sources.platforms.revisions import credit_edits, latest_versions
-from monitor.sources.platforms.sheets import (
-    Plan,
-    asked_by_project,
-    described,
-    remarks,
-    row_settings,
-)
+from monitor.sources.platforms.sheets import Plan, asked_by_project, row_settings
 from monitor.sources.platforms.surveying import survey
 from monitor.sources.rows import Row
 

@@ -8,7 +8,6 @@ from collections.abc import Callable, Sequence
 from monitor.sources.platforms.answers import Answer, Files, Record, Settled, joined, text
 
 INPUT = "input"
-MATCHED_BY_INPUT = "Tasks are numbered differently for each rater, so are matched by their inputs."
 
 _SHOWN = 60
 # A project may hold a few tasks twice, so a key need only tell this share of them apart.

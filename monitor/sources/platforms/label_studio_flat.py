@@ -12,7 +12,8 @@ from monitor.sources.platforms.label_studio import LABEL_STUDIO, is_region, read
 from monitor.sources.table import MAX_COLUMNS, name_key
 
 _MARKERS = ("id", "annotator", "annotation_id", "lead_time")
-_BOOKKEEPING = (*_MARKERS, "created_at", "updated_at", "agreement", "history")
+_STAMPS = ("created_at", "updated_at")
+_BOOKKEEPING = (*_MARKERS, *_STAMPS, "agreement", "history")
 
 
 def _from_json(record: Record) -> Iterator[Answer]:
@@ -24,7 +25,17 @@ def _from_json(record: Record) -> Iterator[Answer]:
 
 def _from_row(row: Record) -> Iterator[Answer]:
     """Columns are in alphabetical order, so nothing tells the task's data from the answers."""
-    return _answers({_as_exported(name): _parsed(row[name]) for name in row}, {})
+    record = {_as_exported(name): _parsed(cell) for name, cell in row.items()}
+    if record["annotation_id"] is not None and not _is_annotation(record):
+        raise ValueError
+    return _answers(record, {})
+
+
+def _is_annotation(row: Record) -> bool:
+    """Unlike a spreadsheet's row of totals, it has a task, a number and a time."""
+    stamps = [row[name] for name in _STAMPS if name in row]
+    is_numbered = str(row["annotation_id"])[0].isdigit()
+    return row["id"] is not None and is_numbered and (any(stamps) or not stamps)
 
 
 def _answers(record: Record, inputs: Record) -> Iterator[Answer]:

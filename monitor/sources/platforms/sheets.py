@@ -7,10 +7,9 @@ from dataclasses import dataclass, field, replace
 
 from monitor.config import Settings
 from monitor.sources.formats import Format
-from monitor.sources.layout import Layout
 from monitor.sources.platforms.answers import GOLD, LABEL, QUESTION, Answer, Platform, Ticks
-from monitor.sources.platforms.fields import STAR, mapped, wants_stars
-from monitor.sources.platforms.items import INPUT, MATCHED_BY_INPUT
+from monitor.sources.platforms.fields import mapped, wants_stars
+from monitor.sources.platforms.items import INPUT
 from monitor.sources.platforms.questions import Questions
 from monitor.sources.platforms.raters import Renames
 from monitor.sources.rows import Row, flatten
@@ -93,24 +92,3 @@ def row_settings(settings: Settings) -> Settings:
     """Settings for rows whose question, label and starred gold are chosen already."""
     gold = None if wants_stars(settings) else settings.gold
     return settings.model_copy(update={"question": None, "label": None, "gold": gold})
-
-
-def described(layout: Layout, monitored: Sequence[str]) -> tuple[str, ...]:
-    """What was read from where, naming the export's questions and not the columns made here."""
-    [made] = layout.answers
-    answers = tuple(made._replace(column=name) for name in monitored if name)
-    return replace(layout, answers=answers, question=None).inferred
-
-
-def remarks(
-    answers: Sequence[Answer], questions: Questions, settings: Settings, *, by_input: bool
-) -> Iterator[str]:
-    """What a person should know of how these answers were read."""
-    if by_input:
-        yield MATCHED_BY_INPUT
-    if not (settings.question or settings.label):
-        yield from questions.notes
-    if any(answer.editor for answer in answers):
-        yield "An answer that someone else has edited does not count as its first rater's."
-    if not settings.gold and any(answer.gold for answer in answers):
-        yield f"Some annotations are starred. --gold {STAR} takes them as the right answers."

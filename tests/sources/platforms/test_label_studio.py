@@ -189,3 +189,19 @@ def test_a_csv_with_no_second_opinion_asks_which_column_is_the_answer(read, tmp_
     path = write(tmp_path / "ann.csv", rows(1, lambda n: n % 3))
     assert "--question.\nCandidates: mood, q and clip" in read(path).failures
     assert read(path, label="q").ledger.ratings == 12
+
+
+@pytest.mark.parametrize(
+    "totals",
+    [
+        {"annotation_id": "Total", "lead_time": 45},
+        {"text": "Total", "id": 30, "annotator": 15, "annotation_id": 55, "lead_time": 45},
+    ],
+)
+def test_a_spreadsheets_row_of_totals_is_set_aside(read, tmp_path, totals):
+    answers = [*own_answers("yes"), *own_answers("no", rater=2)]
+    [records] = WRITERS["Label Studio CSV"](answers).values()
+    clean = read(write(tmp_path / "clean.csv", records))
+    stored = read(write(tmp_path / "summed.csv", [*records, totals]))
+    assert stored.answers == clean.answers
+    assert (stored.ledger.skipped, stored.ledger.rejected) == (0, 1)

@@ -70,6 +70,12 @@ def test_argillas_drafts_and_discards_are_not_ratings(read, tmp_path, form):
     stored = read(path)
     assert stored.answers == [("ann", "r1", "sad"), ("bo", "r1", "calm")]
     assert stored.ledger.skipped == 1
+    assert "drafts count" not in " ".join(stored.campaign.inferred)
+
+
+def test_an_argilla_export_without_statuses_says_that_drafts_count(records):
+    nested = {"id": 1, "fields": {}, "responses": {"q": [{"user_id": "ann", "value": "sad"}]}}
+    assert "drafts count as ratings" in " ".join(records(nested).campaign.inferred)
 
 
 def test_argillas_free_text_and_rankings_are_left_out(records):
