@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from datetime import UTC, datetime
 
 import numpy as np
+from numpy.typing import NDArray
 
 from monitor.findings import Finding, Moment
 from monitor.ratings import Bools, Ints, Ratings, find_superseded, name_codes
@@ -12,12 +13,7 @@ from monitor.store.notes import Note
 
 def time_row(ratings: Ratings, time: datetime) -> int | None:
     """The first row at or after a time; None if the log has no times."""
-    if ratings.time is None:
-        return None
-    # As integers, blank times come before all others, which is where the log has them.
-    stamp = np.datetime64(time.astimezone(UTC).replace(tzinfo=None), "us").view(np.int64)
-    times = ratings.time.astype("datetime64[us]", copy=False).view(np.int64)
-    return int(np.searchsorted(times, stamp))
+    return None if ratings.time is None else _rows_at(ratings.time, time)[0]
 
 
 def note_row(ratings: Ratings, note: Note) -> int | None:
@@ -27,14 +23,20 @@ def note_row(ratings: Ratings, note: Note) -> int | None:
     if (standing := note.positions.get(ratings.codebook.question)) is None:
         return None
     # Only a rater's first answer on an item adds to the number of standing ratings.
-    return _rows_until(~repeats(ratings), standing)
+    return _rows_until(standing, skipping=repeats(ratings))
 
 
 def moment_row(ratings: Ratings, moment: Moment) -> int:
-    """The first row of a finding's moment. Its time, where it has one, outlasts later edits."""
-    if moment.time and (row := time_row(ratings, moment.time)) is not None:
-        return row
-    return _rows_until(~ratings.superseded, moment.rating - 1)
+    """The row of a finding's moment.
+
+    Its time outlasts later edits, which shift its count. So the count only chooses among the rows
+    of that time, which in a log of dates are a whole day's.
+    """
+    by_count = _rows_until(moment.rating - 1, skipping=ratings.superseded)
+    if moment.time is None or ratings.time is None:
+        return by_count
+    first, end = _rows_at(ratings.time, moment.time)
+    return max(first, min(by_count, end - 1))
 
 
 def concerned(ratings: Ratings, raters: Sequence[str]) -> Sequence[int]:
@@ -64,6 +66,17 @@ def repeats(ratings: Ratings) -> Bools:
     return find_superseded(ratings.rater[::-1], ratings.item[::-1])[::-1]
 
 
-def _rows_until(is_counted: Bools, count: int) -> int:
+def _rows_at(times: NDArray[np.datetime64], time: datetime) -> tuple[int, int]:
+    """The first row at or after a time, and the first after it."""
+    # As integers, blank times come before all others, which is where the log has them.
+    stamp = np.datetime64(time.astimezone(UTC).replace(tzinfo=None), "us").view(np.int64)
+    stamps = times.astype("datetime64[us]", copy=False).view(np.int64)
+    first, end = np.searchsorted(stamps, [stamp, stamp + 1]).tolist()
+    return first, end
+
+
+def _rows_until(count: int, *, skipping: Bools) -> int:
     """How many rows it takes to count so many."""
-    return min(int(np.searchsorted(np.append(0, is_counted.cumsum()), count)), len(is_counted))
+    skipped = np.flatnonzero(skipping)
+    counted_before = skipped - np.arange(len(skipped))
+    return int(np.clip(count + np.searchsorted(counted_before, count), 0, len(skipping)))

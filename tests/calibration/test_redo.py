@@ -1,5 +1,6 @@
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
 from monitor.calibration.redo import findings_to_redo, rows_to_redo
@@ -35,6 +36,13 @@ def test_the_list_runs_from_onset_to_end_within_the_alerts_task_types(changes, i
     chosen = log()[rows_to_redo(log(), replace(GAP, **changes))]
     assert chosen.item.tolist() == items
     assert not chosen.rater.any()
+
+
+def test_a_log_of_dates_is_cut_within_the_day():
+    ratings = replace(log(), time=np.full(12, np.datetime64("2026-04-07", "us")))
+    day = ratings.time_of(0)
+    finding = replace(GAP, onset=Moment(3, day), fired=Moment(7, day), ended=Moment(9, day))
+    assert ratings.item[rows_to_redo(ratings, finding)].tolist() == [1, 2, 3, 4]
 
 
 def test_an_item_that_was_redone_leaves_the_list():
