@@ -23,7 +23,8 @@ def list_ratings(ratings: Ratings, **more: Any) -> pd.DataFrame:
         "is_anchor": ratings.anchor,
         **more,
     }
-    return _with_keys(codebook, ratings.item, columns)
+    reserved = ["question"] if codebook.question is not None else []
+    return _with_keys(codebook, ratings.item, columns, reserved)
 
 
 def list_anchors(anchors: Sequence[Anchor], codebook: Codebook) -> pd.DataFrame:
@@ -38,7 +39,9 @@ def list_anchors(anchors: Sequence[Anchor], codebook: Codebook) -> pd.DataFrame:
     return _with_keys(codebook, np.array([each.item for each in anchors], dtype=np.int32), columns)
 
 
-def _with_keys(codebook: Codebook, items: Ints, columns: dict[str, Any]) -> pd.DataFrame:
+def _with_keys(
+    codebook: Codebook, items: Ints, columns: dict[str, Any], reserved: Sequence[str] = ()
+) -> pd.DataFrame:
     """The key's columns come first. One is renamed only if its name means something else here."""
     known = {name: each for name, each in columns.items() if each is not None}
     keys = {}
@@ -46,7 +49,7 @@ def _with_keys(codebook: Codebook, items: Ints, columns: dict[str, Any]) -> pd.D
         column = codebook.items.column(name, items)
         if name.casefold() == "task_type" and set(column.names) <= set(codebook.task_types):
             del known["task_type"]
-        is_taken = name.casefold() in known or (name.casefold() == "question" and codebook.question)
+        is_taken = name.casefold() in (*known, *reserved)
         keys[f"item_{name}" if is_taken else name] = _text(column.codes, column.names)
     return pd.DataFrame(keys | known)
 

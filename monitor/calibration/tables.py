@@ -95,7 +95,7 @@ def _pairs(campaign: Campaign, _: History) -> pd.DataFrame:
 def _calibration(campaign: Campaign, history: History) -> pd.DataFrame:
     def verdicts(ratings: Ratings) -> pd.DataFrame:
         found = calibrate(ratings, campaign.settings.calibration, history.notes)
-        return _frame((each.to_dict() for each in found), [])
+        return _frame((each.to_dict() for each in found), ["question"]).drop(columns="question")
 
     return _by_question(campaign, verdicts, ("rater", "verdict", "reason"))
 
@@ -140,8 +140,9 @@ def _by_question(
 ) -> pd.DataFrame:
     tables = []
     for ratings in campaign.questions:
-        table = tabulate(ratings).drop(columns="question", errors="ignore")
+        table = tabulate(ratings)
         if ratings.codebook.question is not None:
+            table = table.drop(columns="question", errors="ignore")
             table.insert(0, "question", ratings.codebook.question)
         tables.append(table)
     return pd.concat(tables, ignore_index=True) if tables else _frame([], columns_if_empty)

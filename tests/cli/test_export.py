@@ -50,6 +50,22 @@ def test_exported_ratings_give_the_same_figures(cli, log):
     assert (copy["rates"], copy["agreement"]) == (original["rates"], original["agreement"])
 
 
+def test_an_item_column_called_question_is_kept(cli):
+    Path("log.csv").write_text("rater,question,label\nann,Why?,present\nbo,Why?,absent\n")
+    cli("export", "ratings", "log.csv", "--item", "question")
+    assert [row["question"] for row in rows("ratings.csv")] == ["Why?", "Why?"]
+
+
+def test_it_stays_apart_from_the_question_asked_and_still_names_anchors(cli):
+    Path("log.csv").write_text("rater,question,on,label\nann,Why?,tone,yes\nbo,Why?,tone,no\n")
+    log = ["log.csv", "--item", "question", "--question-column", "on"]
+    cli("export", "ratings", *log)
+    first = rows("ratings.csv")[0]
+    assert (first["question"], first["item_question"]) == ("tone", "Why?")
+    cli("anchors", *log, "--out", "anchors.csv")
+    assert cli("anchors", *log, "--anchors", "anchors.csv", "--json").json["done"]["ann"] == 1
+
+
 def test_every_rejected_and_superseded_row_is_listed(cli):
     lines = ["ann,00012,absent", "ann,00012,present", *(f",{n},present" for n in range(1200))]
     lines += [f"bo,{n},absent" for n in range(2000)]
