@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from math import isnan
 
 from monitor.auditing.slices import Slice
-from monitor.auditing.votes import FEWEST_ITEMS, Votes
+from monitor.auditing.votes import Votes
 from monitor.stats.rater_model import RaterModel, WhatIf, obstacle, what_if
+from monitor.stats.reliability import FEWEST_ITEMS
 
 # By what each model's rates count: one entry, or one for each unordered label.
 RaterModels = Mapping[str, RaterModel]

@@ -8,10 +8,11 @@ from monitor.auditing.categories import Masks
 from monitor.auditing.leak import Guess
 from monitor.auditing.score_file import ItemScores
 from monitor.auditing.slices import ALL
-from monitor.auditing.votes import FEWEST_ITEMS, PRESENT, Votes
+from monitor.auditing.votes import PRESENT, Votes
 from monitor.ratings import Categories, Floats, Ints
 from monitor.stats.intervals import Estimate
 from monitor.stats.prediction import above_fitted_threshold, score_counts, spearman
+from monitor.stats.reliability import FEWEST_ITEMS
 
 
 @dataclass(frozen=True)

@@ -17,10 +17,11 @@ from monitor.auditing.leak import Leak, guess_baseline, learn_guess
 from monitor.auditing.models import ModelAudit, audit_model
 from monitor.auditing.raters import Rater, Severity, describe_raters, list_severities
 from monitor.auditing.score_file import ItemScores
-from monitor.auditing.slices import Slice, alpha_basis, measure, measure_all, named_groups
+from monitor.auditing.slices import Slice, measure, measure_all, named_groups
 from monitor.auditing.votes import Votes
 from monitor.config.analysis import Audit
 from monitor.errors import MonitorError
+from monitor.stats.reliability import alpha_basis
 
 # A column with more values is still tested for a leak, but a row for each would help nobody.
 MOST_VALUES = 2000

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from monitor.auditing.votes import Votes
-from monitor.ratings import Bools, Categories, Floats, Ints, Scale, name_codes
-from monitor.stats.agreement import Agreement, agreement_by_group
+from monitor.ratings import Bools, Categories, Floats, Ints, name_codes
+from monitor.stats.agreement import agreement_by_group
 from monitor.stats.by_item import by_item
 from monitor.stats.intervals import Estimate, ratio
+from monitor.stats.reliability import main_alpha
 
 ALL = "all"
 
@@ -33,8 +34,8 @@ def measure(votes: Votes, column: Categories) -> tuple[Slice, ...]:
     if not groups:
         return ()
 
-    def total(by_item: Ints | Bools) -> Floats:
-        return np.bincount(column.codes + 1, by_item, groups + 1)[1:].astype(float)
+    def total(of_items: Ints | Bools) -> Floats:
+        return np.bincount(column.codes + 1, of_items, groups + 1)[1:].astype(float)
 
     def shares(part: Ints | Bools | None, whole: Floats) -> list[float | None]:
         found = np.full(groups, np.nan) if part is None else ratio(total(part), whole)
@@ -54,7 +55,7 @@ def measure(votes: Votes, column: Categories) -> tuple[Slice, ...]:
             prevalence=prevalence[at],
             unanimity=unanimity[at],
             opposite_ends=opposite_ends[at],
-            alpha=_main_alpha(found[at], ratings.codebook.scale),
+            alpha=main_alpha(found[at], ratings.codebook.scale),
             alpha_ordinal=found[at].alpha_ordinal,
         )
         for at, name in enumerate(column.names)
@@ -77,19 +78,6 @@ def named_groups(votes: Votes) -> list[Categories]:
         for group, codes in members.items()
         if codes
     ]
-
-
-def alpha_basis(scale: Scale) -> str:
-    """What `Slice.alpha` compares."""
-    if scale.present is not None:
-        return "present or not"
-    return "the ordered labels" if scale.ordinal else "the labels as given"
-
-
-def _main_alpha(found: Agreement, scale: Scale) -> Estimate | None:
-    if scale.present is not None:
-        return found.alpha_present
-    return found.alpha_ordinal if scale.ordinal else found.alpha
 
 
 def _has_both_ends(votes: Votes) -> Bools | None:

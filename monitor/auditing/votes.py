@@ -11,9 +11,6 @@ from monitor.stats.codes import compact, places_by_name
 TIE = -1
 ABSENT, PRESENT = 0, 1
 
-# A conclusion on fewer items than this would owe more to chance, or to a prior, than to the log.
-FEWEST_ITEMS = 30
-
 
 @dataclass(frozen=True)
 class Votes:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from monitor.campaign import Ledger
 from monitor.reports.question import Question
-from monitor.reports.sections.agreement import FEW_ITEMS
+from monitor.stats.reliability import FEWEST_ITEMS
 from monitor.wording import coefficient, counted, listed
 
 
@@ -35,14 +35,14 @@ def advise(questions: Sequence[Question], ledger: Ledger) -> Iterator[Advice]:
             f"Agreement is low: alpha is {listed(alphas, 3)}, where 0 is chance and 1 is perfect.",
             "questions" if several else "disputed",
         )
-    shared = max((each.agreement.items for each in questions), default=FEW_ITEMS)
+    shared = max((each.agreement.items for each in questions), default=FEWEST_ITEMS)
     if ledger.raters == 1:
         yield Advice(
             "Add a second rater on some of the same items.",
             "One rater can be compared only with their own past.",
             "questions" if several else "raters",
         )
-    elif shared < FEW_ITEMS:
+    elif shared < FEWEST_ITEMS:
         in_common = f"only {counted(shared, 'item')}" if shared else "no items"
         yield Advice(
             "Give everyone the same anchor items. `monitor anchors` proposes some.",

@@ -16,30 +16,16 @@ from monitor.findings import Finding, RaterVerdict
 from monitor.ratings import Ints, Ratings
 from monitor.reports.chart import Chart, Timeline
 from monitor.reports.period import Period, count_untimed, split
-from monitor.reports.sections import (
-    change,
-    disputes,
-    gold,
-    pace,
-    repeats,
-    setup,
-    severity,
-    throughput,
-)
-from monitor.reports.sections.agreement import (
-    FEW_ITEMS,
-    LOW_ALPHA,
-    Matrix,
-    agreement_over_time,
-    headline_alpha,
-    pair_matrix,
-)
+from monitor.reports.sections import change, checks, disputes, pace, severity, throughput, traits
+from monitor.reports.sections.agreement import Matrix, agreement_over_time, pair_matrix
 from monitor.reports.sections.trends import Trends, events
 from monitor.reports.team import MAX_QUESTIONS_IN_FULL, Team, line_up
 from monitor.reports.week import Week
 from monitor.stats.agreement import Agreement
+from monitor.stats.gold import slack
 from monitor.stats.intervals import Estimate
 from monitor.stats.rates import count_answers
+from monitor.stats.reliability import FEWEST_ITEMS, TENTATIVE, main_alpha
 from monitor.store.notes import Note
 
 if TYPE_CHECKING:
@@ -128,12 +114,12 @@ class Question:
 
     @property
     def alpha(self) -> Estimate | None:
-        return headline_alpha(self.agreement)
+        return main_alpha(self.agreement, self.log.codebook.scale)
 
     @property
     def agreement_is_low(self) -> bool:
         alpha = self.alpha
-        return alpha is not None and alpha.high < LOW_ALPHA and self.agreement.items >= FEW_ITEMS
+        return bool(alpha and alpha.high < TENTATIVE and self.agreement.items >= FEWEST_ITEMS)
 
     @property
     def matrices(self) -> tuple[Matrix | None, Matrix | None]:
@@ -146,8 +132,12 @@ class Question:
         return agreement_over_time(replace(self.timeline, ratings=self.log))
 
     @property
-    def accuracies(self) -> list[gold.Accuracy]:
-        return gold.gold_accuracy(self.ratings, self.team)
+    def accuracies(self) -> list[checks.Matches]:
+        return checks.gold_accuracy(self.ratings, self.team)
+
+    @property
+    def gold_slack(self) -> int:
+        return slack(self.log.codebook.scale)
 
     @cached_property
     def model(self) -> "RaterModel | None":
@@ -187,8 +177,8 @@ class Question:
         return throughput.count_by_day(self.timeline)
 
     @property
-    def repeats(self) -> list[repeats.SelfAgreement]:
-        return repeats.self_agreement(self.log, self.team)
+    def repeats(self) -> list[checks.Matches]:
+        return checks.self_agreement(self.log, self.team)
 
     @property
     def disputed(self) -> list[disputes.Dispute]:
@@ -196,5 +186,5 @@ class Question:
         return disputes.most_disputed(self.ratings, first_row, self.campaign.settings.media_url)
 
     @property
-    def traits(self) -> list[setup.Trait]:
-        return setup.traits(self.team)
+    def traits(self) -> list[traits.Trait]:
+        return traits.rater_traits(self.team)

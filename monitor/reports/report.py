@@ -9,8 +9,8 @@ from monitor.reports.briefing import Briefing
 from monitor.reports.data_problems import group_rejections
 from monitor.reports.period import describe_period
 from monitor.reports.rendering import render
-from monitor.reports.sections.agreement import FEW_ITEMS, headline_alpha, is_weighted
 from monitor.reports.week import Week
+from monitor.stats import reliability
 from monitor.store.notes import Note
 
 
@@ -35,8 +35,6 @@ def report_page(
         week=briefing.week,
         period=describe_period(campaign, briefing.week, now),
         rejections=group_rejections(campaign.rejections),
-        alpha_of=headline_alpha,
-        is_weighted=is_weighted,
-        few_items=FEW_ITEMS,
+        reliability=reliability,
         now=now,
     )

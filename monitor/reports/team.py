@@ -125,6 +125,11 @@ class Team:
         return len({rater.colour for rater in self.raters[:SMALL_TEAM]}) == len(self.raters)
 
     @property
+    def is_crowd(self) -> bool:
+        """Whether there are too many to show them all by name."""
+        return len(self.raters) > MAX_FEATURED
+
+    @property
     def featured(self) -> list[Rater]:
         """The raters that charts show by name."""
         return self.raters[:MAX_FEATURED]

@@ -1,21 +1,18 @@
-"""A rater's share of right answers on gold items is under a floor, with evidence.
-
-An answer is right if it matches on present or not; without a present set, if it is the same
-label, or within a quarter of an ordinal scale.
-"""
+"""A rater's share of right answers on gold items is under a floor, with evidence."""
 
 from collections.abc import Iterator
 
 import numpy as np
 
 from monitor.config.rules import GoldRule
-from monitor.ratings import NO_GOLD, Bools, Scale
+from monitor.ratings import NO_GOLD
 from monitor.rules.chunks import Chunk
 from monitor.rules.detector import Breach, Event, Recovery, Setup
 from monitor.rules.measures.floors import floor_evidence
 from monitor.rules.measures.phrases import as_typed, share_of
 from monitor.rules.measures.streams import Streams
 from monitor.rules.watch import Observations, Turn, Watch
+from monitor.stats.gold import right_answers
 from monitor.wording import counted, percent
 
 _COIN = 0.5  # sets the size of the shortfall that is looked for, whatever the number of labels
@@ -24,7 +21,7 @@ _COIN = 0.5  # sets the size of the shortfall that is looked for, whatever the n
 class Gold:
     def __init__(self, setup: Setup[GoldRule]) -> None:
         self._floor, self._names = setup.rule.floor, setup.codebook.raters
-        self._is_wrong = _wrong_answers(setup.codebook.scale)
+        self._is_wrong = ~right_answers(setup.codebook.scale)
         self._answered = setup.memory.array("answered", len(self._names), np.int64)
         self._watch = Watch(setup.memory, setup.budget, tallies=1)
 
@@ -64,12 +61,3 @@ class Gold:
             at=turn.at,
             examples=turn.examples,
         )
-
-
-def _wrong_answers(scale: Scale) -> Bools:
-    """As [answer, gold]."""
-    levels = np.arange(len(scale.labels))
-    classes = levels if scale.present is None else np.array(scale.present, dtype=int)
-    slack = (len(levels) - 1) // 4 if scale.ordinal and scale.present is None else 0
-    wrong: Bools = np.abs(classes[:, None] - classes) > slack
-    return wrong

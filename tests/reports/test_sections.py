@@ -57,7 +57,7 @@ def test_a_rolling_rate_covers_the_window_and_carries_its_marks(read):
     [chart] = question.trends.overview()
     assert [(line.name, line.latest) for line in chart.lines] == [("ann", "25%"), ("bob", "100%")]
     assert [(mark.kind, mark.row, mark.colour) for mark in chart.marks] == [
-        ("alert", 0, question.colours["bob"]),
+        ("alert", 1, question.colours["bob"]),
         ("note", 70, question.colours["ann"]),
     ]
 
@@ -170,7 +170,7 @@ def test_self_agreement_compares_each_answer_with_the_one_before(read):
     rounds = ["0011", "0010", "1"]
     logs = [answers("ann", each, start=MONDAY + timedelta(day)) for day, each in enumerate(rounds)]
     [repeats] = question_of(read(*logs, answers("bob", "1111"))).repeats
-    assert (repeats.rater.name, repeats.repeats, repeats.same) == ("ann", 5, 3)
+    assert (repeats.rater.name, repeats.checked, repeats.share.value) == ("ann", 5, 3 / 5)
 
 
 def test_on_a_scale_the_furthest_answers_are_the_most_disputed(read):
@@ -205,4 +205,19 @@ def test_accuracy_counts_only_gold_items(read):
     gold = ["present", "absent", "absent", None]
     campaign = read(answers("ann", "1011", gold=gold), answers("bob", "1", first_item=3))
     [accuracy] = question_of(campaign).accuracies
-    assert (accuracy.rater.name, accuracy.gold_items, accuracy.share.value) == ("ann", 3, 2 / 3)
+    assert (accuracy.rater.name, accuracy.checked, accuracy.share.value) == ("ann", 3, 2 / 3)
+
+
+def test_on_a_scale_a_near_miss_on_gold_is_right_as_it_is_for_the_rule(read):
+    [accuracy] = question_of(read(answers("ann", list("1245"), gold=list("3335")))).accuracies
+    assert accuracy.share.value == 3 / 4
+
+
+def test_alpha_on_present_or_not_is_undefined_where_every_answer_is_present(read):
+    labels = ["weakly_present", "strongly_present"] * 5
+    assert question_of(read(answers("ann", labels), answers("bob", labels))).alpha is None
+
+
+def test_a_duration_of_zero_is_no_time_at_all(read):
+    [pace] = question_of(read(answers("ann", "010", duration_s=[0, 0, 6.0]))).paces
+    assert pace.seconds == 6

@@ -50,6 +50,11 @@ def test_both_of_a_pair_who_differ_get_the_item(read):
     assert "clip0 You: absent 1 of 1 colleague: present" in text_of(pages["bob"])
 
 
+def test_both_sides_of_an_even_split_get_the_item(read):
+    pages = sheets(read(*map(answers, ["ann", "bob", "cy", "di"], "1100")))
+    assert all("2 of 3 colleagues" in text_of(page) for page in pages.values())
+
+
 def test_an_unjudged_rater_is_not_told_that_all_is_well(read):
     pages = sheets(ruled(read(answers("ann", "10"), answers("bob", "10")), unjudged=["bob"]))
     assert "Nothing stands out" in pages["ann"]
@@ -58,10 +63,20 @@ def test_an_unjudged_rater_is_not_told_that_all_is_well(read):
 
 @pytest.mark.parametrize(
     ("text", "shown"),
-    [("ANN-LEE_07.wav", "…_07.wav"), ("annual 7", "annual 7"), ("bob and Cy", "bob and …")],
+    [
+        ("ANN-LEE_07.wav", "…_07.wav"),
+        ("annlee07", "…07"),
+        ("takeByLee", "takeBy…"),
+        ("zoe_1 zoe\N{COMBINING DIAERESIS}_2", "…_1 …_2"),
+        ("dmitri3.wav", "…3.wav"),
+        ("annual 7", "annual 7"),
+        ("bob and Cy", "bob and …"),
+        ("Bob Ray's", "Bob Ray's"),
+    ],
 )
-def test_names_are_hidden_as_whole_words(text, shown):
-    assert Names(["Ann Lee", "ann", "bob", "cy", "7"]).hidden(text, reader="bob") == shown
+def test_names_are_hidden_as_whole_words_however_they_are_written(text, shown):
+    names = Names(["Ann Lee", "Bob Ray", "Bob Fox", "cy", "7", "Zoë", "dmitri@example.org"])
+    assert names.hidden(text, reader="Bob Ray") == shown
 
 
 @given(st.sets(st.text() | st.sampled_from(["Ann", "ann", "../ann", "a/b", "a-b", "CON"])))

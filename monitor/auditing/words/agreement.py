@@ -4,13 +4,11 @@ from collections.abc import Iterator
 
 from monitor.auditing.question import QuestionAudit
 from monitor.auditing.slices import Slice
-from monitor.auditing.votes import FEWEST_ITEMS
 from monitor.auditing.words.forms import Conclusion, Exhibit, Row, from_to
 from monitor.stats.intervals import with_interval
+from monitor.stats.reliability import FEWEST_ITEMS, RELIABLE, TENTATIVE
 from monitor.wording import coefficient, counted, listed, percent
 
-# Krippendorff's bars for relying on data, and for drawing tentative conclusions.
-RELIABLE, TENTATIVE = 0.8, 0.667
 _WEAKER = 0.05  # in a large log, a smaller difference would be certain and of no interest
 
 

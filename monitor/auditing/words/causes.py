@@ -5,10 +5,9 @@ from collections.abc import Iterator
 from monitor.auditing.causes import Causes
 from monitor.auditing.question import QuestionAudit
 from monitor.auditing.raters import Severity
-from monitor.auditing.votes import FEWEST_ITEMS
-from monitor.auditing.words.agreement import RELIABLE
 from monitor.auditing.words.forms import Conclusion, Exhibit, Row, Tone
 from monitor.stats.intervals import with_interval
+from monitor.stats.reliability import FEWEST_ITEMS, RELIABLE
 from monitor.wording import coefficient, percent
 
 

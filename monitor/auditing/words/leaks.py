@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from monitor.auditing.columns import TASK_TYPE
 from monitor.auditing.leak import DECLARED, Leak
 from monitor.auditing.question import QuestionAudit
-from monitor.auditing.votes import FEWEST_ITEMS
 from monitor.auditing.words.forms import Conclusion, Exhibit, Row
 from monitor.stats.intervals import with_interval
+from monitor.stats.reliability import FEWEST_ITEMS
 from monitor.wording import coefficient, counted
 
 _LARGE_LEAK = 0.1  # above chance; an interval that allows this much is no all-clear

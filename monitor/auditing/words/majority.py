@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from monitor.auditing.adjustment import Adjustment
 from monitor.auditing.question import QuestionAudit
 from monitor.auditing.raters import Rater
-from monitor.auditing.votes import FEWEST_ITEMS
 from monitor.auditing.words.forms import UNDEFINED, Conclusion, Exhibit, Row, from_to
 from monitor.stats.intervals import with_interval
+from monitor.stats.reliability import FEWEST_ITEMS
 from monitor.wording import coefficient, counted, percent
 
 _LEANS = 0.05  # a rise in the task type's balanced accuracy that is worth a warning

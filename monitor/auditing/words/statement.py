@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 
 from monitor.auditing.question import QuestionAudit
-from monitor.auditing.votes import FEWEST_ITEMS
 from monitor.auditing.words.leaks import column_in_words
 from monitor.stats.intervals import with_interval
+from monitor.stats.reliability import FEWEST_ITEMS
 from monitor.wording import coefficient, counted, listed, percent
 
 _MARKDOWN = re.compile(r"[\\`*\[\]<>&|~]|(?<![^\W_])_|_(?![^\W_])")

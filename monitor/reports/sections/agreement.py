@@ -5,19 +5,19 @@ from itertools import pairwise
 
 import numpy as np
 
-from monitor.ratings import Ratings, Scale, find_superseded
+from monitor.ratings import Ratings, find_superseded
 from monitor.reports.chart import Chart, Height, Series, Timeline
 from monitor.reports.team import Rater, Team
-from monitor.stats.agreement import Agreement, agreement
+from monitor.stats.agreement import agreement
 from monitor.stats.agreement_pairs import Pairs
 from monitor.stats.intervals import Estimate, Estimates
+from monitor.stats.reliability import main_alpha
 from monitor.wording import coefficient
 
-FEW_ITEMS = 30
-LOW_ALPHA = 0.667  # Krippendorff (2004) would draw no conclusion from data below this
 _MATRIX_SIZE = 8  # for a team too large to show whole
 _MAX_STRETCHES = 8
 _RATINGS_PER_STRETCH = 60
+_ITEMS_PER_POINT = 10
 
 
 @dataclass(frozen=True)
@@ -33,31 +33,24 @@ class Matrix:
 
     raters: list[Rater]
     rows: list[list[Pair | None]]
-
-
-def headline_alpha(found: Agreement) -> Estimate | None:
-    """On present-or-not where labels have that meaning, else on their order, else as given."""
-    return found.alpha_present or found.alpha_ordinal or found.alpha
-
-
-def is_weighted(scale: Scale) -> bool:
-    return scale.ordinal and scale.present is None
+    is_weighted: bool
 
 
 def pair_matrix(pairs: Pairs, team: Team) -> Matrix | None:
     """Without the raters who share no item with another in it."""
     scale = team.tally.codebook.scale
-    raters = team.raters if team.raters == team.featured else _best_connected(pairs, team)
+    is_weighted = scale.ordinal and scale.present is None
+    raters = _best_connected(pairs, team) if team.is_crowd else team.raters
     codes = [rater.code for rater in raters]
     pairs = pairs[np.isin(pairs.a, codes) & np.isin(pairs.b, codes)]
-    kappa = pairs.weighted_kappa if is_weighted(scale) else pairs.kappa
+    kappa = pairs.weighted_kappa if is_weighted else pairs.kappa
     found = {
         frozenset(both): Pair(int(pairs.n[at]), float(pairs.agreement.value[at]), kappa.at(at))
         for at, both in enumerate(zip(pairs.a.tolist(), pairs.b.tolist(), strict=True))
     }
     met = [rater for rater in raters if any(rater.code in both for both in found)]
     rows = [[found.get(frozenset((a.code, b.code))) for b in met[:at]] for at, a in enumerate(met)]
-    return Matrix(met, rows) if met else None
+    return Matrix(met, rows, is_weighted) if met else None
 
 
 def _best_connected(pairs: Pairs, team: Team) -> list[Rater]:
@@ -112,4 +105,4 @@ def _alpha_as_of(log: Ratings, start: int, end: int) -> Estimate | None:
     if then.superseded.any():
         then = replace(then, superseded=find_superseded(then.rater, then.item))
     found = agreement(then)
-    return headline_alpha(found) if found.items >= 10 else None
+    return main_alpha(found, log.codebook.scale) if found.items >= _ITEMS_PER_POINT else None

@@ -12,7 +12,7 @@ from monitor.reports.phrases import seconds
 from monitor.reports.team import Rater
 from monitor.stats.intervals import Estimates
 
-BREAK_SECONDS = 600  # a longer pause between two ratings is not work
+_BREAK_SECONDS = 600  # a longer pause between two ratings is not work
 _RATINGS_PER_POINT = 20
 _MAX_POINTS = 60
 
@@ -76,7 +76,7 @@ def _pace(rater: Rater, own: Ratings, earlier: Ratings) -> Pace:
     worked = float(np.nansum(work)) or nan
     share_of_clip = nan
     if own.duration is not None and own.clip_length is not None:
-        has_clip = own.clip_length > 0
+        has_clip = (own.clip_length > 0) & (own.duration > 0)
         share_of_clip = _median(own.duration[has_clip] / own.clip_length[has_clip])
     return Pace(
         rater=rater,
@@ -91,9 +91,9 @@ def _pace(rater: Rater, own: Ratings, earlier: Ratings) -> Pace:
 
 def _seconds_taken(own: Ratings) -> Floats:
     """For each of one rater's ratings: its duration, or else the time since the one before."""
-    if own.duration is None or np.isnan(own.duration).all():
+    if own.duration is None or not (is_logged := own.duration > 0).any():
         return _working_gaps(own)
-    return own.duration
+    return np.where(is_logged, own.duration, nan)  # tools write 0 where they did not time it
 
 
 def _working_gaps(own: Ratings) -> Floats:
@@ -102,7 +102,7 @@ def _working_gaps(own: Ratings) -> Floats:
         return np.full(len(own), nan)
     moments, moment, answers = np.unique(own.time, return_inverse=True, return_counts=True)
     gaps = np.diff(moments, prepend=np.datetime64("NaT", "us")) / np.timedelta64(1, "s")
-    shared_out: Floats = np.where(gaps <= BREAK_SECONDS, gaps / answers, nan)
+    shared_out: Floats = np.where(gaps <= _BREAK_SECONDS, gaps / answers, nan)
     return shared_out[moment]
 
 

@@ -5,9 +5,9 @@ from urllib.parse import unquote
 
 import numpy as np
 
+from monitor.calibration.panel import Yardstick, combined, peers_answer
 from monitor.ratings import Ints, Ratings
 from monitor.reports.media import Item, describe_items
-from monitor.reports.sections.disputes import Votes, sides
 from monitor.stats.rates import later_in_group
 
 MAX_REVISITS = 12
@@ -34,15 +34,16 @@ def find_revisits(ratings: Ratings, media_url: str | None) -> list[list[Revisit]
 
     Of equals come first the answers that the rater is most often outvoted on, and then the latest.
     """
-    codebook, side = ratings.codebook, sides(ratings)
-    theirs, agreeing, colleagues = _opposition(ratings.item, side)
+    codebook, yardstick = ratings.codebook, Yardstick.of(ratings.codebook.scale)
+    own = yardstick.classes[ratings.label]
+    theirs, agreeing, colleagues = _opposition(ratings.item, own)
     margin = 2 * agreeing - colleagues
-    rows = np.flatnonzero((theirs != side) & (margin > 0))
-    habit = ratings.rater[rows].astype(np.int64) * len(codebook.scale.labels) + side[rows]
+    rows = np.flatnonzero((theirs != own) & (margin > 0))
+    habit = combined(ratings.rater[rows], own[rows])
     rows = rows[np.lexsort((np.bincount(habit)[habit], margin[rows]))]
     rows = rows[later_in_group(ratings.rater[rows]) < MAX_REVISITS][::-1]
 
-    answers = codebook.scale.labels if ratings.present is None else ("not present", "present")
+    answers = yardstick.class_names if ratings.present is None else ("not present", "present")
     items = describe_items(codebook.items, ratings.item[rows], media_url)
     revisits: list[list[Revisit]] = [[] for _ in codebook.raters]
     for row, item in zip(rows, items, strict=True):
@@ -59,12 +60,10 @@ def find_revisits(ratings: Ratings, media_url: str | None) -> list[list[Revisit]
     return revisits
 
 
-def _opposition(item: Ints, side: Ints) -> tuple[Ints, Ints, Ints]:
-    """For each rating: its item's commonest answer, how many gave it, and how many others rated."""
-    votes = Votes.of(item, side)
-    cells, at = len(votes.count), np.searchsorted(votes.items, item)
-    leading = np.maximum.reduceat(votes.count * cells + np.arange(cells), votes.first_cell) % cells
-    cell, colleagues = leading[at], votes.total(votes.count)[at] - 1
-    # A pair who differ are tied, and the later cell leads: its owner needs the earlier one.
-    cell = np.where((colleagues == 1) & (votes.answer[cell] == side), votes.first_cell[at], cell)
-    return votes.answer[cell], votes.count[cell], colleagues
+def _opposition(item: Ints, answer: Ints) -> tuple[Ints, Ints, Ints]:
+    """For each rating: the colleagues' commonest answer, how many gave it, and how many rated."""
+    theirs = peers_answer(item, answer, np.ones(len(item), dtype=bool))
+    # Coded together, so that an item and an answer get one code in both. A tie, -1, gets no votes.
+    given, leading = np.split(combined(np.tile(item, 2), np.append(answer, theirs) + 1), 2)
+    votes = np.bincount(given, minlength=leading.max() + 1)[leading]
+    return theirs, votes - (theirs == answer), np.bincount(item)[item] - 1

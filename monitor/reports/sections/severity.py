@@ -31,14 +31,16 @@ def rater_styles(model: "RaterModel | None", ratings: Ratings, team: Team) -> St
 
     measure = team.measures[0]
     answer = model.rate_of if model and model.rate_of != "present" else measure.name
-    model = model or fit_rater_model(measure.as_present(ratings))
+    if not model:
+        ratings = measure.as_present(ratings)
+        model = fit_rater_model(ratings)
     fitted = {each.rater: each for each in model.raters} if model else {}
     styles = [
         Style(rater, found.severity, found.consistency)
         for rater in team.listed
         if (found := fitted.get(rater.name)) and (found.severity or found.consistency)
     ]
-    if team.raters != team.featured:
+    if team.is_crowd:
         styles.sort(key=_concern)
     reason = "" if styles else obstacle(ratings) or "no two raters did the same kind of task"
     return Styles(answer, styles, reason)

@@ -4,6 +4,7 @@ from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
 
+from monitor.ratings import Categories
 from monitor.reports.team import Team
 
 NOT_RECORDED = "not recorded"
@@ -19,16 +20,13 @@ class Trait:
         return Counter(self.by_rater.values()).most_common()
 
 
-def traits(team: Team) -> list[Trait]:
+def rater_traits(team: Team) -> list[Trait]:
     return [
-        Trait(
-            name,
-            {
-                rater.name: column.names[code]
-                if (code := column.codes[rater.code]) >= 0
-                else NOT_RECORDED
-                for rater in team.raters
-            },
-        )
+        Trait(name, {rater.name: _text(column, rater.code) for rater in team.raters})
         for name, column in team.tally.codebook.traits.items()
     ]
+
+
+def _text(column: Categories, rater: int) -> str:
+    code = int(column.codes[rater])
+    return column.names[code] if code >= 0 else NOT_RECORDED
