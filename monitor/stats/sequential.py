@@ -16,7 +16,7 @@ NO_EVIDENCE = -(2**40)
 _TICKS_PER_NAT = 4096  # whole numbers add up alike however a log is cut into pieces
 _FIRST_START = 1 / 3  # many faults are there from the first observation
 _HALF_SPENT = 500  # the later starts have used half of their share by this observation
-_PHASE_IN = 2.5**2  # half of a tolerance applies once it is 2.5 standard errors wide
+_PHASE_IN = 2  # half of a tolerance applies once it is this many standard errors wide
 
 
 def start_weight(earlier: Ints) -> Floats:
@@ -87,7 +87,8 @@ def evidence_beyond(tolerance: float, gap: Floats, weight: Floats, spread: Float
     large, only a gap far beyond the tolerance can be significant anyway.
     """
     size = np.abs(gap)
-    allowed = tolerance**3 / (tolerance**2 + _PHASE_IN * spread / weight + 1e-12)
+    vagueness = (_PHASE_IN / max(tolerance, 1e-6)) ** 2 * spread / weight
+    allowed = tolerance / (1 + vagueness**2)
     # Counts of rare events have a longer tail than the normal curve: Bernstein's term covers it.
     widened = spread + size / 3 * (1 - 4 * np.minimum(spread, 0.25)) ** 2
     evidence: Floats = np.maximum(size - allowed, 0) ** 2 * weight / (2 * widened + 1e-12)

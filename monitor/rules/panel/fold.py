@@ -13,7 +13,7 @@ from typing import Generic
 import numpy as np
 
 from monitor.findings import Size
-from monitor.ratings import Bools, Ints
+from monitor.ratings import Bools, Floats, Ints
 from monitor.rules.chunks import Chunk, moment_at
 from monitor.rules.detector import Breach, Event, Recovery, RuleT, Setup
 from monitor.rules.panel.accord import Accords
@@ -24,8 +24,6 @@ from monitor.rules.panel.examples import Answers, Examples
 from monitor.rules.panel.history import History, Preview, Stretches
 from monitor.rules.panel.runs import find_changes
 from monitor.rules.panel.tables import table_shape, tabulate
-
-RECOVERY_Z = 3.4  # standard errors by which a recovery must be shown
 
 _NEW_WORK = 0.8  # ratings for each item compared
 _BATCH_CELLS = 30_000  # of looks x aspects x task types x raters: small enough to stay in cache
@@ -52,6 +50,12 @@ class Charge:
 class Acquittal:
     case: Case
     look: int
+
+
+def recovery_z(case: Case, stretches: Stretches) -> Floats:
+    """The standard errors by which a recovery must be shown: more, the more looks have tried."""
+    z: Floats = np.sqrt(3.3**2 + 3 * np.log1p(np.maximum(stretches.end - case.look, 0) / 10))
+    return z
 
 
 def acquittals(case: Case, stretches: Stretches, is_over: Bools) -> Iterator[Acquittal]:

@@ -11,7 +11,7 @@ from monitor.ratings import Bools
 from monitor.rules.panel.accord import DOUBTFUL, LEAST_KAPPA, Accords
 from monitor.rules.panel.cases import Case, Party
 from monitor.rules.panel.examples import NO_LABEL, Answers
-from monitor.rules.panel.fold import RECOVERY_Z, Acquittal, Charge, PanelRule, acquittals
+from monitor.rules.panel.fold import Acquittal, Charge, PanelRule, acquittals, recovery_z
 from monitor.rules.panel.history import Stretches
 from monitor.rules.panel.phrases import size
 from monitor.rules.panel.suspects import Suspect, hurdles, suspects
@@ -80,5 +80,6 @@ def _recovery(stretches: Stretches, accords: Accords, case: Case) -> Iterator[Ac
     kappa, error = accords.own.kappa[at], np.sqrt(accords.own.variance(0)[at])
     usual = case.baseline if case.party == "pair" else accords.usual.kappa[at]
     level = np.maximum(usual, LEAST_KAPPA)
-    is_over = (kappa >= _RECOVERED * level) & (kappa - RECOVERY_Z * error >= _UNRELATED * level)
+    at_least = kappa - recovery_z(case, stretches) * error
+    is_over = (kappa >= _RECOVERED * level) & (at_least >= _UNRELATED * level)
     return acquittals(case, stretches, is_over)

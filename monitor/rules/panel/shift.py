@@ -10,13 +10,14 @@ from monitor.ratings import Bools
 from monitor.rules.panel.accord import DOUBTFUL
 from monitor.rules.panel.cases import Case
 from monitor.rules.panel.examples import NO_LABEL, Answers
-from monitor.rules.panel.fold import RECOVERY_Z, Acquittal, Charge, PanelRule, acquittals
+from monitor.rules.panel.fold import Acquittal, Charge, PanelRule, acquittals, recovery_z
 from monitor.rules.panel.history import Stretches
 from monitor.rules.panel.pools import Estimate
 from monitor.rules.panel.view import View
 
-_RECOVERY_MARGIN = 0.06  # a recovered rater is shown to be within the tolerance and this much more
-_LINGERING_Z = 1
+# In tolerances: a recovered rater's gap is probably under the first, and surely under the second.
+_PROBABLY, _SURELY = 0.8, 1.75
+_LEAST_TOLERANCE = 0.02  # no number of ratings could show a gap to be nothing
 _LEAST_WEIGHT = 40  # on less, the standard error is itself too uncertain
 _RECENT = 32  # looks
 
@@ -66,11 +67,11 @@ class ShiftDetector(PanelRule[ShiftRule]):
             np.insert(members, 0, own_pool, axis=1), side * gap - case.baseline, weight, spread
         ).merged()
         error = np.sqrt(left.variance + (0.5 / left.weight) ** 2)
-        tolerance = self.rule.tolerance
+        tolerance, z = max(self.rule.tolerance, _LEAST_TOLERANCE), recovery_z(case, view.stretches)
         is_in_line: Bools = (
             (left.weight[:, 0] >= _LEAST_WEIGHT)
-            & (left.value[:, 0] <= tolerance / 2)
-            & ((left.value + RECOVERY_Z * error)[:, 0] <= tolerance + _RECOVERY_MARGIN)
-            & (left.value - _LINGERING_Z * error <= tolerance).all(axis=1)
+            & (left.value[:, 0] + error[:, 0] <= _PROBABLY * tolerance)
+            & (left.value[:, 0] + z * error[:, 0] <= _SURELY * tolerance)
+            & (left.value - error <= tolerance).all(axis=1)
         )
         return is_in_line

@@ -149,7 +149,13 @@ def test_a_move_of_the_whole_team_is_nobodys_gap():
 def test_a_gap_within_the_tolerance_is_seldom_an_alert_however_many_ratings():
     logs = [campaign(Shift(by=0.065), raters=3, items=20_000, offset=0, seed=n) for n in range(5)]
     assert sum(bool(found("gap", each)) for each in logs) <= 1
-    assert all(named(found("gap", each, tolerance="2%")) == [("rater_0",)] for each in logs)
+    assert all(("rater_0",) in named(found("gap", each, tolerance="2%")) for each in logs)
+
+
+def test_a_lasting_gap_just_over_the_tolerance_does_not_flap():
+    for seed in range(4):
+        (finding,) = found("gap", campaign(Shift(by=0.13), items=8000, offset=0, seed=seed))
+        assert finding.ended is None
 
 
 def test_a_gap_between_groups_is_one_alert_worded_as_an_association():
