@@ -34,7 +34,7 @@ def report(
     """Write the calibration report."""
     from monitor import pipeline, reports
     from monitor.cli.terminal import say
-    from monitor.store.alerts import load_alerts
+    from monitor.store.alerts import RETIREMENTS, load_alerts
     from monitor.store.notes import load_notes
     from monitor.wording import counted
 
@@ -48,12 +48,15 @@ def report(
         if week is None:
             chosen = reports.latest_week(campaign)
         alerts, notes = load_alerts(database), load_notes(database)
-        page = reports.report_page(campaign, week=chosen, alerts=alerts, notes=notes, now=now)
+        retired = RETIREMENTS.load(database)
+        page = reports.report_page(
+            campaign, week=chosen, alerts=alerts, notes=notes, retired=retired, now=now
+        )
         log.write(out, page)
         say(f"Wrote {out}, on {chosen or 'the whole log'}.")
         if sheets:
             written = 0
-            for name, page in reports.rater_sheets(campaign, week=chosen, now=now):
+            for name, page in reports.rater_sheets(campaign, week=chosen, retired=retired, now=now):
                 log.write(sheets / name, page)
                 written += 1
             say(f"Wrote {counted(written, 'sheet')} in {sheets}.")

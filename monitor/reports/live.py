@@ -1,16 +1,19 @@
 """The two pages that the scheduled job rewrites. They are made from counts, so they are cheap."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from datetime import datetime
 
 from monitor.alerts import Alert
+from monitor.alerts.lifecycle import Retirement
 from monitor.campaign import Overview
 from monitor.config import Settings
+from monitor.reports.cases import Episode, group_cases
 from monitor.reports.data_problems import group_rejections
 from monitor.reports.palette import rater_colours
 from monitor.reports.rendering import render
+from monitor.reports.standing import settle
 from monitor.reports.team import MAX_QUESTIONS_IN_FULL, line_up
-from monitor.reports.verdict import Episode, conclude, group_cases, settle
+from monitor.reports.verdict import conclude
 
 CLOSED_ALERTS_SHOWN = 50
 
@@ -31,20 +34,25 @@ def alert_page(settings: Settings, alerts: Sequence[Alert], *, now: datetime) ->
 
 
 def status_page(
-    overview: Overview, alerts: Sequence[Alert], *, problems: Sequence[str] = (), now: datetime
+    overview: Overview,
+    alerts: Sequence[Alert],
+    *,
+    problems: Sequence[str] = (),
+    retired: Collection[Retirement] = (),
+    now: datetime,
 ) -> str:
     """Where the campaign stands. `problems` are sentences on what is wrong with the job itself."""
     colours = rater_colours(overview.verdicts, (tally.codebook for tally in overview.tallies))
     rated = [tally for tally in overview.tallies if tally.counts.any()]
     episodes = _open_episodes(alerts)
-    verdicts = settle(overview.verdicts, episodes)
+    standings = settle(overview.verdicts, episodes, retired)
     shown = rated[:MAX_QUESTIONS_IN_FULL]
     return render(
         "status.html",
         overview.settings,
         overview=overview,
-        conclusion=conclude(episodes, verdicts),
-        teams=[line_up(tally, verdicts, colours, questions=len(shown)) for tally in shown],
+        conclusion=conclude(episodes, standings),
+        teams=[line_up(tally, standings, colours, questions=len(shown)) for tally in shown],
         more_questions=len(rated) - len(shown),
         rejections=group_rejections(overview.rejections),
         problems=problems,

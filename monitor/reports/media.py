@@ -5,18 +5,13 @@ from dataclasses import dataclass
 from mimetypes import guess_type
 from urllib.parse import quote
 
-import numpy as np
-
-from monitor.calibration.timeline import concerned
 from monitor.config.settings import MEDIA_PLACEHOLDER
 from monitor.errors import MonitorError
-from monitor.findings import Finding
-from monitor.ratings import Ints, Items, Ratings
+from monitor.ratings import Ints, Items
 
 _WEB_ADDRESS = re.compile(r"https?://[^/\\]", re.IGNORECASE)
 _RELATIVE_PATH = re.compile(r"(?![/\\]{2}|\s)[^:\x00-\x1f]+")
 _URL_PUNCTUATION = ":/?#@!$&+,;=%"
-_SOUGHT_IN = 500  # ratings
 
 
 @dataclass(frozen=True)
@@ -27,7 +22,8 @@ class Item:
     @property
     def player(self) -> str | None:
         """'audio' or 'video', where the address names such a file."""
-        kind = (guess_type(re.split("[?#]", self.url or "")[0].rpartition("/")[2])[0] or "")[:5]
+        file_name = re.split("[?#]", self.url or "")[0].rpartition("/")[2]
+        kind = (guess_type(file_name)[0] or "").partition("/")[0]
         return kind if kind in ("audio", "video") else None
 
 
@@ -43,16 +39,6 @@ def describe_items(items: Items, codes: Ints, pattern: str | None) -> list[Item]
         Item(name, media_url(pattern, {column: texts[at] for column, texts in columns.items()}))
         for at, name in enumerate(names)
     ]
-
-
-def example_links(ratings: Ratings, finding: Finding, pattern: str | None) -> dict[str, str]:
-    """Addresses by name. A finding keeps only names, sought here in the work that led to it."""
-    if not pattern or not finding.examples:
-        return {}
-    before = ratings.standing[: finding.fired.rating]
-    codes = before.item[np.isin(before.rater, concerned(ratings, finding.raters))][-_SOUGHT_IN:]
-    items = describe_items(ratings.codebook.items, codes, pattern)
-    return {item.name: item.url for item in items if item.url and item.name in finding.examples}
 
 
 def media_url(pattern: str, values: dict[str, str]) -> str | None:

@@ -7,7 +7,7 @@ import numpy as np
 
 from monitor.campaign import Overview
 from monitor.findings import Finding
-from monitor.ratings import name_codes
+from monitor.ratings import Codebook, name_codes
 from monitor.reports.measures import Scope
 from monitor.reports.palette import rater_colours
 from monitor.reports.team import SMALL_TEAM, Cell, Comparison, line_up
@@ -22,22 +22,12 @@ def alert_chart(finding: Finding, overview: Overview) -> bytes | None:
     tallies = {tally.codebook.question: tally for tally in overview.tallies if tally.counts.any()}
     if finding.kind != "gap" or not (tally := tallies.get(finding.question)):
         return None
-    colours = rater_colours(overview.verdicts, [tally.codebook])
-    team = line_up(tally, overview.verdicts, colours)
-    task_types = tally.codebook.task_types
-    in_groups = [
-        code for name in finding.task_types for code in tally.codebook.groups.get(name, ())
-    ]
-    codes = sorted(
-        {*name_codes(task_types, finding.task_types), *in_groups} or range(len(task_types))
-    )
+    team = line_up(tally, (), rater_colours(overview.verdicts, [tally.codebook]))
     named = [rater for rater in team.raters if rater.name in finding.raters]
     others = [rater for rater in team.raters if rater.name not in finding.raters]
     if not named:
         return None
-    groups = [name for name, members in tally.codebook.groups.items() if sorted(members) == codes]
-    names = groups[:1] or [task_types[code] for code in codes]
-    scope = Scope(listed(names, 2) if len(codes) < len(task_types) else "", codes)
+    scope = _scope(finding, tally.codebook)
     shown = max(
         (Comparison(team, measure, scope) for measure in team.measures),
         key=lambda each: each.distance(named[0]),
@@ -45,6 +35,17 @@ def alert_chart(finding: Finding, overview: Overview) -> bytes | None:
     cells = [cell for rater in named + others if (cell := shown.cell(rater)).rate][:SMALL_TEAM]
     title = shown.measure.title + (f" on {scope.name}" if scope.name else "")
     return _draw(title, cells, finding.raters) if cells else None
+
+
+def _scope(finding: Finding, codebook: Codebook) -> Scope:
+    """The finding's task types, under their group's name if they make one up."""
+    task_types, groups = codebook.task_types, codebook.groups
+    in_groups = [code for name in finding.task_types for code in groups.get(name, ())]
+    codes = sorted({*name_codes(task_types, finding.task_types), *in_groups})
+    if len(codes) in (0, len(task_types)):
+        return Scope("", range(len(task_types)))
+    group = [name for name, members in groups.items() if sorted(members) == codes][:1]
+    return Scope(listed(group or [task_types[code] for code in codes], 2), codes)
 
 
 def _draw(title: str, cells: list[Cell], flagged: tuple[str, ...]) -> bytes:

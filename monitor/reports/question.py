@@ -10,15 +10,17 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from monitor.alerts.lifecycle import OWN_KINDS
 from monitor.campaign import Campaign, Tally
 from monitor.figures import Figures, compute_figures
-from monitor.findings import Finding, RaterVerdict
+from monitor.findings import Finding
 from monitor.ratings import Ints, Ratings
 from monitor.reports.chart import Chart, Timeline
 from monitor.reports.period import Period, count_untimed, split
 from monitor.reports.sections import change, checks, disputes, pace, severity, throughput, traits
 from monitor.reports.sections.agreement import Matrix, agreement_over_time, pair_matrix
 from monitor.reports.sections.trends import Trends, events
+from monitor.reports.standing import Standing
 from monitor.reports.team import MAX_QUESTIONS_IN_FULL, Team, line_up
 from monitor.reports.week import Week
 from monitor.stats.agreement import Agreement
@@ -39,7 +41,8 @@ class Question:
     campaign: Campaign
     week: Week | None
     notes: Sequence[Note]
-    verdicts: Sequence[RaterVerdict]
+    still_open: Sequence[Finding]  # of every question, like the standings
+    standings: Sequence[Standing]
     colours: Mapping[str, str]
 
     @property
@@ -56,13 +59,17 @@ class Question:
 
     @cached_property
     def open_findings(self) -> list[Finding]:
-        return [each for each in self.findings if not each.ended]
+        return [
+            each
+            for each in self.still_open
+            if each.question == self.name and each.kind not in OWN_KINDS
+        ]
 
     @cached_property
     def team(self) -> Team:
         tally = Tally(self.log.codebook, count_answers(self.log))
         sharing = min(len(self.campaign.questions), MAX_QUESTIONS_IN_FULL)
-        return line_up(tally, self.verdicts, self.colours, questions=sharing, workload=self._work)
+        return line_up(tally, self.standings, self.colours, questions=sharing, workload=self._work)
 
     @cached_property
     def period(self) -> Period:

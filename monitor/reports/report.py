@@ -1,9 +1,10 @@
 """The calibration report."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from datetime import datetime
 
 from monitor.alerts import Alert
+from monitor.alerts.lifecycle import Retirement
 from monitor.campaign import Campaign
 from monitor.reports.briefing import Briefing
 from monitor.reports.data_problems import group_rejections
@@ -20,13 +21,14 @@ def report_page(
     week: Week | None = None,
     alerts: Sequence[Alert] = (),
     notes: Sequence[Note] = (),
+    retired: Collection[Retirement] = (),
     now: datetime,
 ) -> str:
     """The report on a week, or without one on the whole log.
 
     For a week, read the campaign up to that week's end. Its store must still be open.
     """
-    briefing = Briefing.of(campaign, week, alerts, notes)
+    briefing = Briefing.of(campaign, week, alerts, notes, retired)
     return render(
         "report.html",
         campaign.settings,

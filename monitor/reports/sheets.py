@@ -6,11 +6,12 @@ So a sheet takes no sentence from a finding or a note, and text from the log is 
 import hashlib
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from datetime import datetime
 from functools import partial
 
+from monitor.alerts.lifecycle import Retirement
 from monitor.campaign import Campaign
 from monitor.findings import Finding, Kind, Moment
 from monitor.reports.anonymity import Names
@@ -60,10 +61,14 @@ class Part:
 
 
 def rater_sheets(
-    campaign: Campaign, *, week: Week | None = None, now: datetime
+    campaign: Campaign,
+    *,
+    week: Week | None = None,
+    retired: Collection[Retirement] = (),
+    now: datetime,
 ) -> Iterator[tuple[str, str]]:
-    """Each rater's file name and page. The campaign's store must still be open."""
-    briefing = Briefing.of(campaign, week)
+    """A file name and page for each rater who has not retired. The store must still be open."""
+    briefing = Briefing.of(campaign, week, retired=retired)
     parts: dict[str, list[Part]] = defaultdict(list)
     for question in briefing.questions:
         for part in _parts(question):
@@ -91,7 +96,7 @@ def _parts(question: Question) -> Iterator[Part]:
     for finding in question.open_findings:
         for name in finding.raters:
             about[name].setdefault(finding.kind, finding)
-    for rater in team.raters:
+    for rater in (each for each in team.raters if each.verdict != "retired"):
         hidden = partial(names.hidden, reader=rater.name)
         yield Part(
             question=hidden(question.name or ""),

@@ -1,8 +1,9 @@
 """A week in a few lines, for messages."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from monitor.alerts import Alert
+from monitor.alerts.lifecycle import Retirement
 from monitor.campaign import Campaign
 from monitor.reports.briefing import Briefing
 from monitor.reports.week import Week
@@ -15,10 +16,15 @@ MAX_EFFECTS = 2
 
 
 def weekly_summary(
-    campaign: Campaign, *, week: Week, alerts: Sequence[Alert] = (), notes: Sequence[Note] = ()
+    campaign: Campaign,
+    *,
+    week: Week,
+    alerts: Sequence[Alert] = (),
+    notes: Sequence[Note] = (),
+    retired: Collection[Retirement] = (),
 ) -> list[str]:
     """Plain lines, which hold text from the log: the channel must escape them."""
-    briefing = Briefing.of(campaign, week, alerts, notes)
+    briefing = Briefing.of(campaign, week, alerts, notes, retired)
     conclusion = briefing.conclusion
     against = f"in {week}, against {briefing.ratings_before:,} the week before."
     lines = [

@@ -8,10 +8,10 @@ from itertools import compress
 import numpy as np
 
 from monitor.campaign import Tally
-from monitor.findings import RaterVerdict, Verdict
 from monitor.ratings import Floats, Ints
 from monitor.reports.label_mix import LabelShares, label_shares
 from monitor.reports.measures import MAX_TASK_TYPES, Measure, Scope, choose_measures, choose_scopes
+from monitor.reports.standing import Outcome, Standing
 from monitor.stats.intervals import Estimate, Estimates
 
 SMALL_TEAM = 6  # as many lines as one chart can carry
@@ -28,7 +28,7 @@ class Rater:
     name: str
     colour: str
     ratings: int
-    verdict: Verdict
+    verdict: Outcome
     reason: str
     rate: Estimate | None  # of the first measure
     colleagues: float  # their rate on this rater's mix of task types; NaN with nobody to compare
@@ -177,7 +177,7 @@ class Team:
 
 def line_up(
     tally: Tally,
-    verdicts: Iterable[RaterVerdict],
+    standings: Iterable[Standing],
     colours: Mapping[str, str],
     *,
     questions: int = 1,
@@ -185,7 +185,7 @@ def line_up(
 ) -> Team:
     """The tally must hold a rating. `workload`, by rater code, says who has been busiest lately."""
     codebook, measures = tally.codebook, choose_measures(tally)
-    judged = {each.rater: each for each in verdicts if each.question == codebook.question}
+    judged = {each.rater: each for each in standings if each.question == codebook.question}
     counts = tally.counts.sum(axis=1)
     rates, colleagues = measures[0].rates(counts), measures[0].colleagues(tally.counts)
     raters = [

@@ -59,6 +59,15 @@ def test_a_stored_campaigns_notes_are_in_its_report(cli, log):
     assert "Went over ten clips" in text_of(written("report.html"), "notes")
 
 
+def test_a_retired_rater_is_marked_in_the_report_and_gets_no_sheet(cli, log):
+    cli("init", log)
+    cli("run", "--once")
+    assert cli("retire", "bob").code == 0
+    cli("report", "--week", "all", "--out", "report.html", "--sheets", "sheets")
+    assert "bob retired" in text_of(written("report.html"), "raters")
+    assert [path.name for path in Path("sheets").iterdir()] == ["rater-ann.html"]
+
+
 @pytest.mark.parametrize(
     ("arguments", "words"),
     [

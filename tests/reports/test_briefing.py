@@ -4,6 +4,7 @@ from datetime import timedelta
 import pytest
 
 from monitor.alerts import Alert
+from monitor.alerts.lifecycle import Retirement
 from monitor.findings import Moment
 from monitor.reports import report_page, weekly_summary
 from monitor.reports.briefing import Briefing
@@ -110,12 +111,25 @@ def test_a_past_week_shows_alerts_as_they_stood_then(campaign):
     ]
 
 
-def test_a_retired_rater_is_neither_flagged_nor_cleared(campaign):
-    gap = finding("bob")
-    alerts = [Alert("gapid", gap, MONDAY, closed=MONDAY + DAY, closure="retired")]
-    briefing = Briefing.of(ruled(campaign, gap), WEEK, alerts)
-    assert (briefing.conclusion.tone, briefing.conclusion.cases) == ("unknown", ())
-    assert not briefing.questions[0].team.flagged
+@pytest.mark.parametrize("unjudged", [[], ["bob"]])
+def test_a_retired_rater_is_shown_as_retired_and_no_longer_counts(campaign, unjudged):
+    campaign = ruled(campaign, *[finding("bob")] * (not unjudged), unjudged=unjudged)
+    retired = [Retirement("BOB", MONDAY + DAY)]
+    page = report_page(campaign, week=WEEK, retired=retired, now=NOW)
+    assert "No rater needs attention Clear: ann and cy. Retired: bob." in text_of(page, "verdict")
+    assert "bob retired" in text_of(page, "raters")
+    assert not Briefing.of(campaign, WEEK, retired=retired).questions[0].open_findings
+
+
+def test_a_later_retirement_changes_nothing_in_a_past_week(campaign):
+    retired = [Retirement("bob", WEEK.end)]
+    assert "Talk to bob" in first_screen(ruled(campaign, finding("bob")), retired=retired)
+
+
+def test_the_partner_of_a_retired_rater_is_neither_flagged_nor_cleared(campaign):
+    pair = ruled(campaign, finding("ann", "bob", kind="agreement"))
+    conclusion = Briefing.of(pair, WEEK, retired=[Retirement("bob", MONDAY)]).conclusion
+    assert conclusion.headline == "No open alerts, but 1 of 2 raters cannot be judged yet"
 
 
 def test_a_note_appears_only_from_its_own_week_on(campaign):
