@@ -1,5 +1,6 @@
 """`monitor run` as a real process, fed while it runs."""
 
+import re
 import signal
 import subprocess
 import sys
@@ -22,10 +23,14 @@ class Running(subprocess.Popen):
         pytest.fail(f"It ended without saying {words!r}")
 
 
+def set_schedule(schedule):
+    rules = Path("rules.yaml")
+    rules.write_text(re.sub(r"(?m)^schedule:.*", f"schedule: {schedule}", rules.read_text()))
+
+
 @contextmanager
 def running(schedule):
-    rules = Path("rules.yaml")
-    rules.write_text(rules.read_text().replace("schedule: 5m", f"schedule: {schedule}"))
+    set_schedule(schedule)
     command = [sys.executable, "-m", "monitor", "run"]
     with Running(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True) as process:
         deadline = threading.Timer(180, process.kill)
@@ -77,7 +82,10 @@ def test_low_kappa_on_anchors_is_retried_to_slack_and_put_on_the_page(cli, slack
     with running("1h") as monitor:
         monitor.wait_for("not yet delivered")
         slack.trouble = None
+        set_schedule("1s")
         monitor.wait_for("to slack.")
+        for _ in range(3):  # nothing is left to retry, so these runs follow the new schedule
+            monitor.wait_for("No new ratings")
     [alert] = [
         each for each in cli("status", "--json").json["alerts"] if each["kind"] == "agreement"
     ]
