@@ -17,8 +17,6 @@ MAX_RATERS_FOR_PAIRS_BY_TASK_TYPE = 100
 
 @dataclass(frozen=True, eq=False)
 class Figures:
-    """The parts that not every caller needs are worked out when first asked for."""
-
     ratings: Ratings = field(repr=False)
     window: int
     rates: tuple[Rate, ...]  # by task type and by group
@@ -51,22 +49,17 @@ class Figures:
                 "pairs": records.pairs(self.pairs, codebook),
                 "anchors": anchors and records.agreement(anchors, codebook),
                 "anchor_pairs": records.pairs(self.anchor_pairs, codebook),
-                "by_task_type": [
-                    {
-                        "task_type": name,
-                        **records.agreement(each, codebook),
-                        "pairs": self._in(name),
-                    }
-                    for name, each in self.by_task_type.items()
-                ],
+                "by_task_type": [*map(self._task_type_record, self.by_task_type)],
             },
         }
 
-    def _in(self, task_type: str) -> list[dict[str, Any]] | None:
-        if len(self.rater_rates) > MAX_RATERS_FOR_PAIRS_BY_TASK_TYPE:
-            return None
-        pairs, code = self.task_type_pairs, self.codebook.task_types.index(task_type)
-        return records.pairs(pairs[pairs.group == code], self.codebook)
+    def _task_type_record(self, name: str) -> records.Record:
+        codebook, pairs = self.codebook, None
+        if len(self.rater_rates) <= MAX_RATERS_FOR_PAIRS_BY_TASK_TYPE:
+            within = self.task_type_pairs
+            pairs = records.pairs(within[within.group == codebook.task_types.index(name)], codebook)
+        agreement = records.agreement(self.by_task_type[name], codebook)
+        return {"task_type": name, **agreement, "pairs": pairs}
 
 
 def compute_figures(ratings: Ratings, window: int) -> Figures:

@@ -46,7 +46,7 @@ def flat(result: Any, *estimates: str) -> Record:
 
 def pairs(found: Pairs, codebook: Codebook) -> list[Record]:
     columns = pair_columns(found, codebook)
-    values = (np.where(each != each, None, each).tolist() for each in columns.values())
+    values = map(_with_nulls, columns.values())
     question = _question(codebook)
     return [dict(zip(columns, row, strict=True), **question) for row in zip(*values, strict=True)]
 
@@ -61,6 +61,13 @@ def pair_columns(found: Pairs, codebook: Codebook) -> dict[str, NDArray[Any]]:
     for name, each in figures.items():
         columns |= {name: each.value, f"{name}_low": each.low, f"{name}_high": each.high}
     return columns
+
+
+def _with_nulls(column: NDArray[Any]) -> list[Any]:
+    cells = column.astype(object)
+    if column.dtype.kind == "f":
+        cells[np.isnan(column)] = None
+    return list(cells)
 
 
 def _question(codebook: Codebook) -> Record:

@@ -6,6 +6,7 @@ they say how the figure would vary with other items and the same raters.
 """
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -39,6 +40,11 @@ class _Distances:
 
     within: Floats  # from each other
     to_chance: Floats  # from a random rating of the group
+
+
+class _Mean(NamedTuple):
+    value: Floats  # per group
+    influence: Floats  # per pattern: how far one of its items moves the value
 
 
 def agreement(ratings: Ratings) -> Agreement:
@@ -118,12 +124,21 @@ def _squared(patterns: Patterns, weight: Floats, scores: Floats) -> _Distances:
     )
 
 
-def _mean(patterns: Patterns, weight: Floats | Ints, values: Floats) -> tuple[Floats, Floats]:
-    """Each group's weighted mean, and the influence on it of one item of each pattern."""
+def _mean(patterns: Patterns, weight: Floats | Ints, values: Floats) -> _Mean:
     total = patterns.total(weight)
     mean = ratio(patterns.total(weight * values), total)
     pull = ratio(weight / patterns.items, total[patterns.group])
-    return mean, pull * (values - mean[patterns.group])
+    return _Mean(mean, pull * (values - mean[patterns.group]))
+
+
+def _quotient(
+    patterns: Patterns, observed: _Mean, expected: _Mean, is_defined: Bools
+) -> tuple[Floats, Floats]:
+    """Each group's observed over expected disagreement, and its variance."""
+    divisor = np.where(is_defined, expected.value, 0)
+    share = ratio(observed.value, divisor)
+    influence = observed.influence - 2 * share[patterns.group] * expected.influence
+    return share, ratio(patterns.total(patterns.items * influence**2), divisor**2)
 
 
 def _corrected(
@@ -133,12 +148,9 @@ def _corrected(
     chance: Floats,
     correction: Floats | float = 1.0,
 ) -> Estimates:
-    observed, on_observed = _mean(patterns, weight, distances.within)
-    expected, on_expected = _mean(patterns, weight, distances.to_chance)
-    expected[chance < _NO_DISAGREEMENT] = np.nan
-    share = ratio(observed, expected)
-    influence = on_observed - 2 * share[patterns.group] * on_expected
-    variance = ratio(patterns.total(patterns.items * influence**2), expected**2)
+    observed = _mean(patterns, weight, distances.within)
+    expected = _mean(patterns, weight, distances.to_chance)
+    share, variance = _quotient(patterns, observed, expected, chance > _NO_DISAGREEMENT)
     items = patterns.total(patterns.shared)
     return chance_corrected(1 - share * correction, variance, items, chance)
 
@@ -158,10 +170,7 @@ def _gwet_ac1(patterns: Patterns, disagreement: Floats, scale: Scale, varied: Bo
     """As Gwet defines it: items with one rating count towards the labels' prevalence."""
     levels = len(scale.labels) if scale.ordinal else len(np.unique(patterns.label))
     rarity = 1 - patterns.mean(patterns.look_up(patterns.label_shares(patterns.items)))
-    observed, on_observed = _mean(patterns, patterns.shared, disagreement)
-    expected, on_expected = _mean(patterns, patterns.items, 1 - rarity / max(levels - 1, 1))
-    expected[~varied] = np.nan
-    share = observed / expected
-    influence = on_observed - 2 * share[patterns.group] * on_expected
-    variance = patterns.total(patterns.items * influence**2) / expected**2
-    return chance_corrected(1 - share, variance, patterns.total(patterns.shared), expected)
+    observed = _mean(patterns, patterns.shared, disagreement)
+    expected = _mean(patterns, patterns.items, 1 - rarity / max(levels - 1, 1))
+    share, variance = _quotient(patterns, observed, expected, varied)
+    return chance_corrected(1 - share, variance, patterns.total(patterns.shared), expected.value)

@@ -7,6 +7,7 @@ import numpy as np
 
 from monitor.ratings import Ints
 from monitor.stats.by_item import Block, ByItem
+from monitor.stats.codes import stable_order
 
 MAX_CELLS = 1 << 21
 
@@ -54,7 +55,8 @@ def pair_tables(ratings: ByItem) -> Iterator[Tables]:
 
 def _later_rows(block: Block) -> Ints:
     """How many rows of the same item follow each row."""
-    return np.repeat(block.start + block.size - 1, block.size) - np.arange(len(block.rater))
+    last_row: Ints = np.repeat(block.start + block.size - 1, block.size)
+    return last_row - np.arange(len(last_row))
 
 
 def _meetings_before(ratings: ByItem) -> Ints:
@@ -71,7 +73,7 @@ def _cells(ratings: ByItem, first: int, end: int) -> Iterator[Ints]:
     for block in ratings.blocks():
         later = _later_rows(block)
         rows = np.flatnonzero((later > 0) & (block.rater >= first) & (block.rater < end))
-        rows = rows[np.argsort(later[rows].astype(np.min_scalar_type(later.max())), kind="stable")]
+        rows = rows[stable_order(later[rows])]
         as_second = block.rater * per_pair + block.label
         as_first = (
             (block.rater[rows] - first) * (len(ratings.raters) * per_pair)

@@ -38,8 +38,8 @@ class Estimates:
 
     @classmethod
     def joined(cls, pieces: Sequence["Estimates"]) -> "Estimates":
-        stacked = [np.zeros((3, 0)), *([each.value, each.low, each.high] for each in pieces)]
-        return cls(*np.concatenate(stacked, axis=1))
+        stacked = [np.stack([each.value, each.low, each.high]) for each in pieces]
+        return cls(*np.concatenate([np.zeros((3, 0)), *stacked], axis=1))
 
     def __getitem__(self, chosen: Ints | Bools | slice) -> "Estimates":
         return Estimates(self.value[chosen], self.low[chosen], self.high[chosen])

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from monitor.ratings import Ints, Ratings
+from monitor.stats.codes import stable_order
 from monitor.stats.intervals import Estimates, wilson
 
 _BLOCK_ROWS = 1 << 18
@@ -16,8 +17,7 @@ class RollingRate:
     """One rater's present rate over their latest ratings, at points through the log."""
 
     rows: Ints  # each point's row in the ratings, for its time or its place in the log
-    rated: Ints  # how many ratings in scope the rater had given by then
-    n: Ints  # how many of them the window holds
+    n: Ints  # how many ratings the window holds there
     rate: Estimates
 
 
@@ -50,7 +50,7 @@ def latest_by_task_type(ratings: Ratings, window: int) -> Ints:
 
 def later_in_group(group: Ints) -> Ints:
     """For each entry, how many later ones are in its group."""
-    order, sizes = _in_order_of(group), np.bincount(group)
+    order, sizes = stable_order(group), np.bincount(group)
     later = np.empty(len(group), dtype=np.int64)
     later[order] = np.repeat(sizes.cumsum() - 1, sizes) - np.arange(len(group))
     return later
@@ -66,7 +66,7 @@ def rolling_rates(
     if task_types is not None:
         in_scope &= np.isin(ratings.task_type, task_types)
     rows = np.flatnonzero(in_scope)
-    rows = rows[_in_order_of(ratings.rater[rows])]
+    rows = rows[stable_order(ratings.rater[rows])]
     firsts = np.flatnonzero(np.diff(ratings.rater[rows], prepend=-1))
     series = {}
     for own in np.split(rows, firsts)[1:]:
@@ -74,14 +74,9 @@ def rolling_rates(
         n = np.minimum(rated, min(window, len(own)))
         hits = np.concatenate([[0], ratings.present[own].cumsum()])
         rate = wilson(hits[rated] - hits[rated - n], n)
-        series[int(ratings.rater[own[0]])] = RollingRate(own[rated - 1], rated, n, rate)
+        series[int(ratings.rater[own[0]])] = RollingRate(own[rated - 1], n, rate)
     return series
 
 
 def _rater_and_type(ratings: Ratings) -> Ints:
     return ratings.rater.astype(np.int64) * len(ratings.codebook.task_types) + ratings.task_type
-
-
-def _in_order_of(codes: Ints) -> Ints:
-    """A stable sort's order. Narrow codes get numpy's radix sort, which is several times faster."""
-    return np.argsort(codes.astype(np.min_scalar_type(codes.max(initial=0))), kind="stable")
