@@ -1,12 +1,10 @@
-"""Ratings and anchors as tables that carry their items' own columns. The store must be open."""
+"""Tables that carry their items' own columns. The store must be open."""
 
 from collections.abc import Sequence
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
-from monitor.calibration.anchors import Anchor
 from monitor.ratings import Codebook, Ints, Ratings
 
 
@@ -24,22 +22,10 @@ def list_ratings(ratings: Ratings, **more: Any) -> pd.DataFrame:
         **more,
     }
     reserved = ["question"] if codebook.question is not None else []
-    return _with_keys(codebook, ratings.item, columns, reserved)
+    return with_keys(codebook, ratings.item, columns, reserved)
 
 
-def list_anchors(anchors: Sequence[Anchor], codebook: Codebook) -> pd.DataFrame:
-    """A table that `--anchors` reads."""
-    columns = {
-        "task_type": [each.task_type for each in anchors],
-        "pilot_kind": [each.kind for each in anchors],
-        "pilot_answer": [each.label for each in anchors],
-        "pilot_agreeing": [each.agreeing for each in anchors],
-        "pilot_ratings": [each.ratings for each in anchors],
-    }
-    return _with_keys(codebook, np.array([each.item for each in anchors], dtype=np.int32), columns)
-
-
-def _with_keys(
+def with_keys(
     codebook: Codebook, items: Ints, columns: dict[str, Any], reserved: Sequence[str] = ()
 ) -> pd.DataFrame:
     """The key's columns come first. One is renamed only if its name means something else here."""
@@ -55,4 +41,4 @@ def _with_keys(
 
 
 def _text(codes: Ints, names: Sequence[str]) -> "pd.Categorical":
-    return pd.Categorical.from_codes(codes, pd.Index(names, dtype="str"))
+    return pd.Categorical.from_codes(codes, pd.Index(list(names), dtype="str"))

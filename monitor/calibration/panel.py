@@ -1,11 +1,14 @@
-"""A rater's answers set beside their colleagues'. Arrays have an entry per rating."""
+"""A rater's answers set beside their colleagues'. Arrays have an entry per rating.
+
+`is_peer` marks the ratings that may serve as a reference. Left out, it is all of them.
+"""
 
 from dataclasses import dataclass
 
 import numpy as np
 
 from monitor.ratings import Bools, Floats, Ints, Scale
-from monitor.stats.codes import compact, places_by_name
+from monitor.stats.codes import combined, places_by_name
 from monitor.stats.intervals import ratio
 from monitor.stats.rates import later_in_group
 
@@ -45,22 +48,17 @@ def sum_of_others(stratum: Ints, value: Floats | Bools) -> Floats:
     return others
 
 
-def mean_of_peers(stratum: Ints, value: Floats, is_peer: Bools) -> Floats:
+def mean_of_peers(stratum: Ints, value: Floats, is_peer: Bools | None = None) -> Floats:
     """The mean over the other ratings by peers in the stratum; NaN where there are none."""
+    is_peer = _everyone(stratum) if is_peer is None else is_peer
     return ratio(
         sum_of_others(stratum, np.where(is_peer, value, 0)), sum_of_others(stratum, is_peer)
     )
 
 
-def combined(first: Ints, second: Ints | Bools) -> Ints:
-    """A code, counting from 0 without gaps, for each combination of two codes."""
-    pairs = first.astype(np.int64) * (int(second.max(initial=0)) + 1) + second
-    is_dense = pairs.max(initial=0) < 4 * len(pairs)
-    return compact(pairs)[1] if is_dense else np.unique(pairs, return_inverse=True)[1]
-
-
-def share_alike(item: Ints, answer: Ints, is_peer: Bools) -> Floats:
+def share_alike(item: Ints, answer: Ints, is_peer: Bools | None = None) -> Floats:
     """The share of peers on the item who gave the same answer; NaN where there are none."""
+    is_peer = _everyone(item) if is_peer is None else is_peer
     return ratio(sum_of_others(combined(item, answer), is_peer), sum_of_others(item, is_peer))
 
 
@@ -71,14 +69,15 @@ def peers_answer(item: Ints, answer: Ints, is_peer: Bools) -> Ints:
     example = np.zeros(len(votes), dtype=np.int64)
     example[cell] = np.arange(len(cell))
     # Only an item's three leading answers matter, with or without one's own vote.
-    order = np.argsort(votes, kind="stable")
-    place, rows = later_in_group(item[example[order]]), example[order]
+    rows = example[np.argsort(votes, kind="stable")]
+    place = later_in_group(item[rows])
+    rows, place = rows[place < 3], place[place < 3]
     label, count = np.zeros((2, 3, int(item.max(initial=0)) + 1), dtype=np.int32)
-    at = place[place < 3], item[rows[place < 3]]
-    label[at], count[at] = answer[rows[place < 3]], votes[order[place < 3]]
+    label[place, item[rows]], count[place, item[rows]] = answer[rows], votes[cell[rows]]
     first, second = (count[n, item] - (is_peer & (answer == label[n, item])) for n in (0, 1))
     leads = [first > np.maximum(second, count[2, item]), second > np.maximum(first, count[2, item])]
-    return np.select(leads, [label[0, item], label[1, item]], -1)
+    commonest: Ints = np.select(leads, [label[0, item], label[1, item]], -1)
+    return commonest
 
 
 def leanings(rater: Ints, stratum: Ints, value: Floats, raters: int, at_least: int) -> Floats:
@@ -88,7 +87,8 @@ def leanings(rater: Ints, stratum: Ints, value: Floats, raters: int, at_least: i
     moving the reference. With fewer raters than `at_least`, all are zero.
     """
     size = np.bincount(stratum)[stratum]
-    rater, stratum, value, size = (each[size > 1] for each in (rater, stratum, value, size))
+    shared = size > 1
+    rater, stratum, value, size = rater[shared], stratum[shared], value[shared], size[shared]
     n = np.bincount(rater, minlength=raters)
     leaning = np.zeros(raters)
     if np.count_nonzero(n) < at_least:
@@ -102,3 +102,7 @@ def leanings(rater: Ints, stratum: Ints, value: Floats, raters: int, at_least: i
 def middle(by_rater: Floats, n: Ints) -> float:
     """The median rater's figure, leaving out those who have barely begun."""
     return float(np.median(by_rater[n >= min(_RATINGS_TO_SET_THE_MIDDLE, n.max())]))
+
+
+def _everyone(ratings: Ints) -> Bools:
+    return np.ones(len(ratings), dtype=bool)

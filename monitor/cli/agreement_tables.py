@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from monitor.cli.cells import TOO_FEW, say_left_out, short
+from monitor.cli.cells import MAX_TASK_TYPES, TOO_FEW, say_left_out, short
 from monitor.cli.terminal import heading, say, table
 from monitor.figures import Figures
 from monitor.ratings import Codebook
@@ -12,8 +12,9 @@ from monitor.stats.intervals import with_interval
 from monitor.wording import coefficient, counted, percent
 
 FEW_ITEMS = 100
-MAX_TASK_TYPES = 10
 MAX_PAIRS = 10
+ALL_AGREEMENT = "monitor export agreement"
+ALL_PAIRS = "monitor export pairs"
 
 _COEFFICIENTS = {
     "observed": "Raw agreement",
@@ -25,6 +26,8 @@ _COEFFICIENTS = {
     "fleiss_kappa_present": "  present or not",
     "gwet_ac1": "Gwet's AC1",
 }
+# With two labels, every way of measuring distance gives the nominal figure.
+_NEED_THREE_LABELS = ("alpha_present", "alpha_ordinal", "alpha_interval", "fleiss_kappa_present")
 
 
 def show_agreement(figures: Figures) -> None:
@@ -35,6 +38,7 @@ def show_agreement(figures: Figures) -> None:
         return
     if overall.items < FEW_ITEMS:
         say(f"It rests on only {counted(overall.items, 'shared item')}, so it is rough.", "yellow")
+    repeated = _NEED_THREE_LABELS if len(figures.codebook.scale.labels) <= 2 else ()
     scopes = {counted(overall.items, "shared item"): overall}
     if anchors:
         scopes[counted(anchors.items, "shared anchor")] = anchors
@@ -43,7 +47,7 @@ def show_agreement(figures: Figures) -> None:
         [
             [title, *(with_interval(getattr(each, name)) for each in scopes.values())]
             for name, title in _COEFFICIENTS.items()
-            if getattr(overall, name) and not _repeats_nominal(name, figures.codebook)
+            if getattr(overall, name) and name not in repeated
         ],
     )
     if overall.alpha is None:
@@ -51,11 +55,6 @@ def show_agreement(figures: Figures) -> None:
     _show_task_types(figures.by_task_type, figures.codebook)
     _show_pairs("Pairs of raters", figures.pairs, figures.codebook)
     _show_pairs("Pairs of raters on anchors", figures.anchor_pairs, figures.codebook)
-
-
-def _repeats_nominal(name: str, codebook: Codebook) -> bool:
-    """With two labels, every way of measuring distance gives the same figure."""
-    return len(codebook.scale.labels) <= 2 and _COEFFICIENTS[name].startswith(" ")
 
 
 def _show_task_types(by_task_type: dict[str, Agreement], codebook: Codebook) -> None:
@@ -77,7 +76,7 @@ def _show_task_types(by_task_type: dict[str, Agreement], codebook: Codebook) -> 
             if name in largest
         ],
     )
-    say_left_out(len(largest), len(by_task_type), "task types, the most shared", "agreement")
+    say_left_out(len(largest), len(by_task_type), "task types, the most shared", ALL_AGREEMENT)
 
 
 def _show_pairs(title: str, pairs: Pairs, codebook: Codebook) -> None:
@@ -105,4 +104,4 @@ def _show_pairs(title: str, pairs: Pairs, codebook: Codebook) -> None:
         ],
         left=2,
     )
-    say_left_out(len(shown), len(pairs), "pairs, the surest to be low", "pairs")
+    say_left_out(len(shown), len(pairs), "pairs, the surest to be low", ALL_PAIRS)

@@ -3,6 +3,7 @@
 from monitor.cli.terminal import say
 
 NAME_WIDTH = 24
+MAX_TASK_TYPES = 10
 TOO_FEW = 10  # a figure on fewer ratings or items than this is the first to be left out
 
 
@@ -13,6 +14,7 @@ def short(name: str, width: int = NAME_WIDTH) -> str:
     return name if len(name) <= width else f"{name[: width - tail - 1]}…{name[-tail:]}"
 
 
-def say_left_out(shown: int, total: int, which: str, table_name: str) -> None:
+def say_left_out(shown: int, total: int, which: str, where: str) -> None:
+    """`where` is the flag or command that gives them all."""
     if shown < total:
-        say(f"{shown} of {total:,} {which}. All: monitor export {table_name}", "dim")
+        say(f"{shown} of {total:,} {which}. All: {where}", "dim")

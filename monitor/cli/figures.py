@@ -1,20 +1,16 @@
 """Figures as terminal tables that stay short however large the campaign is."""
 
-from collections import Counter
 from collections.abc import Sequence
 
-import numpy as np
-
-from monitor.cli.agreement_tables import MAX_TASK_TYPES, show_agreement
-from monitor.cli.cells import TOO_FEW, say_left_out, short
+from monitor.cli.agreement_tables import ALL_AGREEMENT, show_agreement
+from monitor.cli.cells import say_left_out, short
+from monitor.cli.rate_tables import show_rates
 from monitor.cli.terminal import heading, say, table
-from monitor.figures import Answers, Figures, Rate
+from monitor.figures import Figures
 from monitor.stats.intervals import with_interval
 from monitor.wording import percent
 
 MAX_QUESTIONS = 15
-MAX_RATERS = 12
-GRID_WIDTH = 63  # of 80 characters, beside a column of names
 
 
 def show_figures(*questions: Figures) -> None:
@@ -24,11 +20,7 @@ def show_figures(*questions: Figures) -> None:
         _show_questions(rated)
     elif rated:
         [figures] = rated
-        if figures.codebook.scale.present is None:
-            _show_shares(figures)
-        else:
-            _show_rates(figures)
-            _show_grid(figures)
+        show_rates(figures)
         show_agreement(figures)
 
 
@@ -48,110 +40,5 @@ def _show_questions(questions: Sequence[Figures]) -> None:
     heading("Questions")
     header = ["question", "ratings", "present", "shared", "alpha (95% interval)"]
     table(header, map(line, questions[:MAX_QUESTIONS]))
-    say_left_out(min(len(questions), MAX_QUESTIONS), len(questions), "questions", "agreement")
+    say_left_out(MAX_QUESTIONS, len(questions), "questions", ALL_AGREEMENT)
     say("For each rater's figures on one of them, add --question NAME.", "dim")
-
-
-def _show_rates(figures: Figures) -> None:
-    rates = _furthest_out(figures.rater_rates, MAX_RATERS)
-    is_long = any(rate.cumulative.n > figures.window for rate in rates)
-    heading("Present rate")
-    table(
-        ["rater", "present", "rate", "95% interval", *[f"last {figures.window:,}"] * is_long],
-        [
-            [
-                short(rate.rater),
-                f"{rate.cumulative.present:,}/{rate.cumulative.n:,}",
-                percent(found.value, 1),
-                f"{percent(found.low)} to {percent(found.high)}",
-                *[_share(rate.rolling)] * is_long,
-            ]
-            for rate in rates
-            if (found := rate.cumulative.rate)
-        ],
-    )
-    say_left_out(len(rates), len(figures.rater_rates), "raters, the least typical", "rates")
-
-
-def _show_grid(figures: Figures) -> None:
-    """Task types down and raters across, in as many tables as the raters need."""
-    if len(figures.by_task_type) == 1 and not figures.codebook.groups:
-        return
-    sizes = Counter[str | None]()
-    for rate in figures.rates:
-        sizes[rate.task_type] += 0 if rate.is_group else rate.cumulative.n
-    task_types = sorted(figures.by_task_type, key=lambda name: -sizes[name])[:MAX_TASK_TYPES]
-    rows = [(name, False) for name in sorted(task_types)]
-    rows += [(name, True) for name in sorted(figures.codebook.groups)]
-    cells = {(rate.rater, rate.task_type, rate.is_group): rate for rate in figures.rates}
-    is_long = any(rate.cumulative.n > figures.window for rate in figures.rates)
-    width = max(len(_cell(rate, is_long)) for rate in figures.rates)
-    across = max(GRID_WIDTH // (max(width, 10) + 3), 1)
-    raters = [rate.rater for rate in _furthest_out(figures.rater_rates, 2 * across)]
-
-    def line(name: str, is_group: bool, raters: Sequence[str]) -> list[str]:
-        found = [cells.get((rater, name, is_group)) for rater in raters]
-        title = f"{short(name, 9)} (group)" if is_group else short(name, 17)
-        return [title, *(_cell(rate, is_long) if rate else "-" for rate in found)]
-
-    lately = f": count, rate, and rate in the last {figures.window:,}" if is_long else ""
-    heading(f"Present by task type{lately}")
-    for first in range(0, len(raters), across):
-        some = raters[first : first + across]
-        if first:
-            say()
-        header = ["task type", *(short(rater, GRID_WIDTH // len(some) - 3) for rater in some)]
-        table(header, [line(*row, some) for row in rows])
-    say_left_out(len(raters), len(figures.rater_rates), "raters, the least typical", "rates")
-    say_left_out(len(task_types), len(figures.by_task_type), "task types, the largest", "rates")
-
-
-def _show_shares(figures: Figures) -> None:
-    names = figures.codebook.scale.labels
-    totals = np.sum([rate.cumulative.by_label for rate in figures.rater_rates], axis=0)
-    used = sorted(np.flatnonzero(totals), key=lambda code: (-totals[code], names[code]))
-    columns = 5 if max(len(names[code]) for code in used) > 4 else 7
-    labels = used if len(used) <= columns else used[: columns - 1]
-    labels.sort(key=None if figures.codebook.scale.ordinal else names.__getitem__)
-    others = [f"{len(used) - len(labels):,} more"] if len(labels) < len(used) else []
-    rates = _furthest_out(figures.rater_rates, MAX_RATERS)
-
-    def line(rate: Rate) -> list[str]:
-        n, counts = rate.cumulative.n, rate.cumulative.by_label[labels].tolist()
-        counts += [n - sum(counts)] * len(others)
-        return [short(rate.rater, 16), f"{n:,}", *(percent(count / n) for count in counts)]
-
-    name_width = min(max(len(rate.rater) for rate in rates), 16)
-    room = (GRID_WIDTH + 7 - name_width) // (len(labels) + len(others))
-    titles = [short(names[code], room - 3) for code in labels]
-    heading("Share of each label")
-    table(["rater", "ratings", *titles, *others], map(line, rates))
-    say_left_out(len(rates), len(figures.rater_rates), "raters, the least typical", "rates")
-
-
-def _furthest_out(rates: Sequence[Rate], limit: int) -> Sequence[Rate]:
-    """All the raters, or those whose answers are least like everyone's, by chi-square."""
-    if len(rates) <= limit:
-        return rates
-    counts = np.array(
-        [
-            each.by_label if each.present is None else [each.present, each.n - each.present]
-            for each in (rate.cumulative for rate in rates)
-        ],
-        dtype=float,
-    )
-    counts = counts[:, counts.any(axis=0)]
-    n = counts.sum(axis=1)
-    expected = np.outer(n, counts.sum(axis=0)) / n.sum()
-    surprise = ((counts - expected) ** 2 / expected).sum(axis=1).round(6)
-    return [rates[index] for index in np.lexsort((-surprise, n < TOO_FEW))[:limit]]
-
-
-def _share(answers: Answers) -> str:
-    return percent(answers.rate.value if answers.rate else None)
-
-
-def _cell(rate: Rate, with_rolling: bool) -> str:
-    total = rate.cumulative
-    cell = f"{total.present}/{total.n} {_share(total):>4}"
-    return f"{cell} {_share(rate.rolling):>4}" if with_rolling else cell

@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 
 from benchmarks.calibration import anchor_power
-from monitor.calibration.anchors import anchors_done, anchors_needed, propose_anchors
+from monitor.calibration.anchors import anchors_needed, propose_anchors
+from monitor.calibration.anchors.plan import anchors_done
 from monitor.simulate import Scenario, simulate
 from monitor.stats.agreement import agreement
 from tests.figures.logs import YES_NO, from_matrix
@@ -55,4 +56,4 @@ def test_a_pilot_with_no_shared_items_asks_for_more():
 
 def test_progress_counts_each_raters_anchors():
     ratings = from_matrix([[1, 1, 0], [None, 0, 0]], YES_NO, anchor=np.arange(5) < 3)
-    assert anchors_done(ratings) == (2, {"r000": 2, "r001": 1})
+    assert anchors_done(ratings[ratings.anchor]) == (2, {"r000": 2, "r001": 1})

@@ -3,7 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from monitor.calibration.redo import findings_to_redo, rows_to_redo
+from monitor.calibration.export.redo import findings_to_redo, rows_to_redo
 from monitor.errors import MonitorError
 from monitor.findings import Finding, Moment
 from tests.figures.logs import YES_NO, from_rows

@@ -5,7 +5,7 @@ import duckdb
 import pandas as pd
 import pytest
 
-from monitor.calibration.tables import TABLES
+from monitor.calibration.export.tables import TABLES
 from monitor.simulate import Scenario, Shift, simulate
 
 ALL_TABLES = [*TABLES, "labels", "redo"]

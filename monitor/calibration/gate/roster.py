@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from monitor.calibration.gate import Readiness, basis, calibrate
+from monitor.calibration.gate.readiness import Readiness, basis, calibrate
 from monitor.calibration.history import History
 from monitor.calibration.noting import spelt_as_in_log
 from monitor.calibration.timeline import fresh_starts

@@ -1,15 +1,20 @@
 """What `monitor anchors` has to say about a campaign."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from monitor import sources
-from monitor.calibration.anchors import Anchor, anchors_done, anchors_needed, propose_anchors
-from monitor.calibration.listings import list_anchors
+from monitor.calibration.anchors.power import anchors_needed
+from monitor.calibration.anchors.proposal import Anchor, propose_anchors
+from monitor.calibration.listings import with_keys
 from monitor.campaign import Campaign
 from monitor.errors import MonitorError
+from monitor.ratings import Codebook, Ratings
 
 SMALLEST_GAP = 0.01
 USUAL_GAPS = (0.10, 0.15, 0.20, 0.30)
@@ -27,15 +32,14 @@ class AnchorPlan:
     table: pd.DataFrame  # the proposed ones, with their items' columns
 
     def to_dict(self) -> dict[str, Any]:
+        cells = self.table.astype(object).where(self.table.notna(), None)
         return {
             "question": self.question,
             "gap": self.gap,
             "needed": self.needed[self.gap],
             "declared": self.declared,
             "done": self.done,
-            "proposed": self.table.astype(object)
-            .where(self.table.notna(), None)
-            .to_dict("records"),
+            "proposed": cells.to_dict("records"),
         }
 
 
@@ -47,14 +51,37 @@ def plan_anchors(campaign: Campaign, gap: float, count: int | None) -> AnchorPla
         raise MonitorError("There are no ratings yet. Anchors are chosen from a pilot's.")
     pilot = max(campaign.questions, key=len)
     needed = anchors_needed(pilot, sorted({gap, *USUAL_GAPS}))
-    declared, done = None, {}
+    declared = None
+    done: dict[str, int] = {}
     if pilot.anchor is not None:
-        declared, done = anchors_done(pilot)
+        declared, done = anchors_done(pilot[pilot.anchor])
         if campaign.settings.anchors:  # it may list items that nobody has reached
-            rows = set(zip(*sources.read_table(campaign.settings.anchors).values(), strict=True))
-            declared = max(declared, sum(map(any, rows)))
+            declared = max(declared, _distinct_rows(campaign.settings.anchors))
     wanted = max(needed[gap] - (declared or 0), 0) if count is None else count
     proposed = propose_anchors(pilot, wanted)
-    table = list_anchors(proposed, pilot.codebook)
+    table = _as_table(proposed, pilot.codebook)
     question = pilot.codebook.question if len(campaign.questions) > 1 else None
     return AnchorPlan(question, gap, needed, declared, done, wanted, proposed, table)
+
+
+def anchors_done(on_anchors: Ratings) -> tuple[int, dict[str, int]]:
+    """How many anchors anyone has rated, and how many each rater has, by name."""
+    names, done = on_anchors.codebook.raters, on_anchors.standing
+    counts = np.bincount(done.rater, minlength=len(names)).tolist()
+    return len(np.unique(done.item)), dict(sorted(zip(names, counts, strict=True)))
+
+
+def _as_table(anchors: Sequence[Anchor], codebook: Codebook) -> pd.DataFrame:
+    """A table that `--anchors` reads."""
+    columns = {
+        "task_type": [each.task_type for each in anchors],
+        "pilot_kind": [each.kind for each in anchors],
+        "pilot_answer": [each.label for each in anchors],
+        "pilot_agreeing": [each.agreeing for each in anchors],
+        "pilot_ratings": [each.ratings for each in anchors],
+    }
+    return with_keys(codebook, np.array([each.item for each in anchors], dtype=np.int32), columns)
+
+
+def _distinct_rows(path: Path) -> int:
+    return len(set(zip(*sources.read_table(path).values(), strict=True)))

@@ -70,9 +70,8 @@ def gap_check(
         return Check("", n, None)
     near, far = (gap.low, gap.high) if gap.value > 0 else (-gap.high, -gap.low)
     failure = f"{yardstick.measure} too {'high' if gap.value > 0 else 'low'}{where}"
-    return Check(
-        failure, n, Estimate(*(limits.max_gap - each for each in (abs(gap.value), far, near)))
-    )
+    limit = limits.max_gap
+    return Check(failure, n, Estimate(limit - abs(gap.value), limit - far, limit - near))
 
 
 def accuracy_check(accuracy: Estimate | None, n: int, limits: Calibration) -> Check:

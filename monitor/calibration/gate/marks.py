@@ -28,8 +28,7 @@ def differences(judged: Ratings, yardstick: Yardstick) -> Floats:
     score = yardstick.scores[judged.label]
     # Two raters have no middle: each is measured against the other.
     leaning = leanings(judged.rater, judged.item, score, len(judged.codebook.raters), at_least=3)
-    everyone = np.ones(len(judged), dtype=bool)
-    reference = mean_of_peers(judged.item, score - leaning[judged.rater], everyone)
+    reference = mean_of_peers(judged.item, score - leaning[judged.rater])
     if judged.gold is not None:
         reference = np.where(judged.gold == NO_GOLD, reference, yardstick.scores[judged.gold])
     difference: Floats = score - reference
@@ -42,7 +41,7 @@ def measure_gaps(judged: Ratings, difference: Floats, among: int = 1) -> tuple[I
     gap = ratio(total, n)
     # One unseen disagreement keeps a run of matching answers from looking certain.
     spread = _by_rater(judged, (difference - gap[judged.rater]) ** 2)[1] + 1
-    reach = _z(among) * np.sqrt(ratio(spread, n * np.maximum(n - 1, 1)))
+    reach = _one_sided_z(among) * np.sqrt(ratio(spread, n * np.maximum(n - 1, 1)))
     return n, Estimates.rounded(*np.clip([gap, gap - reach, gap + reach], -1, 1))
 
 
@@ -66,7 +65,7 @@ def measure_accuracies(
     """By rater: their share of right answers."""
     is_right = np.abs(yardstick.classes[judged.label] - right) <= yardstick.slack
     n, hits = _by_rater(judged, np.where(right < 0, np.nan, is_right))
-    return n, wilson(hits, n, _z())
+    return n, wilson(hits, n, _one_sided_z())
 
 
 def measure_kappas(
@@ -89,13 +88,13 @@ def measure_kappas(
     return {rater: kappas.at(index) for index, rater in enumerate(pairs.group.tolist())}
 
 
-def _z(among: int = 1) -> float:
+def _one_sided_z(among: int = 1) -> float:
     return NormalDist().inv_cdf(1 - 0.05 / among)
 
 
 def _in_step(judged: Ratings, answer: Ints) -> Bools:
     """By rater: whether they agree with the others well enough to help set the panel's answer."""
-    n, alike = _by_rater(judged, share_alike(judged.item, answer, np.ones(len(judged), dtype=bool)))
+    n, alike = _by_rater(judged, share_alike(judged.item, answer))
     if not n.any():
         return n > 0
     agreement = ratio(alike, n).round(9)

@@ -5,16 +5,16 @@ from functools import cached_property
 
 import numpy as np
 
-from monitor.calibration.comparison import Comparison, Period, compare
+from monitor.calibration.effects.comparison import Comparison, Period, compare
 from monitor.calibration.panel import (
     Yardstick,
-    combined,
     leanings,
     mean_of_peers,
     share_alike,
     sum_of_others,
 )
 from monitor.ratings import NO_GOLD, Bools, Floats, Ints, Ratings, find_superseded
+from monitor.stats.codes import combined
 
 _SPELL = 10  # a rater's answers this close together share a mood, so count for less
 
@@ -46,7 +46,7 @@ class Stretches:
         by_label = self.yardstick.scores
         return np.full(len(self.item), np.nan) if by_label is None else by_label[self.ratings.label]
 
-    def accuracy(self, is_peer: Bools) -> Floats:
+    def accuracy(self, is_peer: Bools | None = None) -> Floats:
         """Whether each answer matches gold, or else the share of peers who gave it too."""
         classes, gold = self.yardstick.classes, self.ratings.gold
         answer = classes[self.ratings.label]
@@ -78,16 +78,11 @@ class Stretches:
         # The ratings compared with a task type's mean all share that mean's own error.
         unpaired = own & np.isnan(on_item) & ~np.isnan(value - on_kind)
         sharing, peers = np.bincount(kind, unpaired)[kind], sum_of_others(kind, is_peer)
-        shared_error = (
-            np.where(unpaired, sharing / np.maximum(peers, 1), 0) * aligned[is_peer].var()
-        )
+        error = np.where(unpaired, sharing / np.maximum(peers, 1), 0) * aligned[is_peer].var()
 
         def widened(period: Period, rows: Bools) -> Period:
-            added = (
-                float(shared_error[rows].sum())
-                / np.count_nonzero(own & rows & ~np.isnan(value)) ** 2
-            )
-            return replace(period, variance=period.variance + added)
+            n = int(np.count_nonzero(own & rows & ~np.isnan(value)))
+            return replace(period, variance=period.variance + float(error[rows].sum()) / n**2)
 
         return Comparison(
             widened(found.before, ~self.is_after), widened(found.after, self.is_after)

@@ -1,14 +1,39 @@
 """Which measure says whether a note on one rater worked."""
 
+import math
+from dataclasses import dataclass
+from typing import Literal
+
 import numpy as np
 
-from monitor.calibration.stretches import Stretches
-from monitor.calibration.verdicts import Goal, Reading
+from monitor.calibration.effects.comparison import Comparison
+from monitor.calibration.effects.stretches import Stretches
 from monitor.findings import Kind
 from monitor.ratings import Floats, Ratings
 
+Goal = Literal["zero", "higher", "none"]  # where an improvement takes the measure
+
+MIN_RATINGS = 30  # on each side of the note
 _CLEARLY_INACCURATE = 2.5  # standard errors
 _HURRIED = 0.25  # of the log's median duration
+
+
+@dataclass(frozen=True)
+class Reading:
+    """One measure, compared."""
+
+    measure: str
+    goal: Goal
+    found: Comparison | None
+    is_relative: bool = False  # to the colleagues
+
+    @property
+    def is_usable(self) -> bool:
+        return bool(self.found and min(self.found.before.n, self.found.after.n) >= MIN_RATINGS)
+
+    @property
+    def z_before(self) -> float:
+        return self.found.before.mean / math.sqrt(self.found.before.variance) if self.found else 0
 
 
 def telling_reading(sides: Stretches, rater: int, alert: Kind | None, log: Ratings) -> Reading:

@@ -3,9 +3,9 @@
 from collections import Counter
 from pathlib import Path
 
-from monitor.calibration.anchor_plan import AnchorPlan
-from monitor.calibration.anchors import POWER
-from monitor.cli.cells import short
+from monitor.calibration.anchors.plan import AnchorPlan
+from monitor.calibration.anchors.power import POWER
+from monitor.cli.cells import say_left_out, short
 from monitor.cli.terminal import heading, say, table
 from monitor.wording import counted, listed
 
@@ -39,8 +39,7 @@ def _show_progress(declared: int, done: dict[str, int]) -> None:
     if behind:
         rows = ([short(rater), done[rater], declared - done[rater]] for rater in behind[:MOST_ROWS])
         table(["rater", "done", "to do"], rows)
-    if len(behind) > MOST_ROWS:
-        say(f"{MOST_ROWS} of {len(behind):,} raters with some to do. All: --json", "dim")
+    say_left_out(MOST_ROWS, len(behind), "raters with some to do", "--json")
     if finished and declared:
         say(f"Done all: {listed([short(rater) for rater in finished], 8)}.")
 
@@ -61,8 +60,7 @@ def _show_proposal(plan: AnchorPlan, written: Path | None) -> None:
         ),
         left=2,
     )
-    if len(strata) > MOST_ROWS:
-        say(f"{MOST_ROWS} of {len(strata):,} combinations. All: --json", "dim")
+    say_left_out(MOST_ROWS, len(strata), "combinations", "--json")
     if not written:
         say("\nWrite the list with --out anchors.csv.")
     elif plan.declared:

@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from monitor.calibration.effects import campaign_effects
-from monitor.calibration.gate import calibrate
+from monitor.calibration.effects.before_after import campaign_effects
+from monitor.calibration.export.redo import rows_to_redo
+from monitor.calibration.gate.readiness import calibrate
 from monitor.calibration.history import History
 from monitor.calibration.listings import list_ratings
-from monitor.calibration.redo import rows_to_redo
 from monitor.campaign import Campaign
 from monitor.figures import compute_figures, records
 from monitor.figures.rates import compute_rates
@@ -55,7 +55,7 @@ def _rates(campaign: Campaign, _: History) -> pd.DataFrame:
     def rates(ratings: Ratings) -> pd.DataFrame:
         found = compute_rates(ratings, campaign.settings.window)
         blanks = {"rater": None, "task_type": None, "group": False}
-        return _frame((blanks | records.rate(each, ratings.codebook) for each in found), [])
+        return _frame(blanks | records.rate(each, ratings.codebook) for each in found)
 
     return _by_question(campaign, rates, ("rater", "task_type", "n", "rate"))
 
@@ -63,8 +63,11 @@ def _rates(campaign: Campaign, _: History) -> pd.DataFrame:
 def _agreement(campaign: Campaign, _: History) -> pd.DataFrame:
     def agreement(ratings: Ratings) -> pd.DataFrame:
         figures = compute_figures(ratings, campaign.settings.window)
-        scopes = [("all", None, figures.agreement), ("anchors", None, figures.anchor_agreement)]
-        scopes += [("task type", name, each) for name, each in figures.by_task_type.items()]
+        scopes = [
+            ("all", None, figures.agreement),
+            ("anchors", None, figures.anchor_agreement),
+            *(("task type", name, each) for name, each in figures.by_task_type.items()),
+        ]
         return pd.DataFrame(
             {"scope": scope, "task_type": name, **records.agreement(found, ratings.codebook)}
             for scope, name, found in scopes
@@ -148,10 +151,12 @@ def _by_question(
     return pd.concat(tables, ignore_index=True) if tables else _frame([], columns_if_empty)
 
 
-def _frame(rows: Iterable[dict[str, Any]], columns_if_empty: Sequence[str]) -> pd.DataFrame:
+def _frame(rows: Iterable[dict[str, Any]], columns_if_empty: Sequence[str] = ()) -> pd.DataFrame:
     """Lists become text, and nested figures get a column each, such as `shares.cat`."""
     flat = [
         {name: ", ".join(cell) if isinstance(cell, list) else cell for name, cell in row.items()}
         for row in rows
     ]
-    return pd.json_normalize(flat) if flat else pd.DataFrame(columns=columns_if_empty, dtype="str")
+    if not flat:
+        return pd.DataFrame(columns=list(columns_if_empty), dtype="str")
+    return pd.json_normalize(flat)

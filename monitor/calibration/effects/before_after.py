@@ -1,13 +1,14 @@
-"""Whether what a note records made a difference."""
+"""Choosing the ratings on which a note is judged."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from monitor.calibration.readings import telling_reading
-from monitor.calibration.stretches import Stretches
-from monitor.calibration.timeline import concerned, moment_row, note_row, scope
-from monitor.calibration.verdicts import MIN_RATINGS, Effect, Reading, conclude
+from monitor.calibration.effects.conclusion import conclude
+from monitor.calibration.effects.readings import MIN_RATINGS, Reading, telling_reading
+from monitor.calibration.effects.stretches import Stretches
+from monitor.calibration.timeline import moment_row, note_row, scope
+from monitor.calibration.verdicts import Effect
 from monitor.campaign import Campaign
 from monitor.findings import Finding
 from monitor.ratings import Bools, Ints, Ratings, name_codes
@@ -32,40 +33,33 @@ def note_effect(
         reason = "The log has no times, so the note has no place in it."
         return (Effect(ratings.codebook.question, None, "not enough evidence", reason),)
     if not note.raters:
-        return _team_effects(ratings[: _next_row(ratings, row, notes, None)], row)
-    named, names = concerned(ratings, note.raters), ratings.codebook.raters
-    return tuple(
-        _rater_effect(
-            ratings[: _next_row(ratings, row, notes, code)],
-            row,
-            code,
-            named,
-            _prompting(ratings, row, code, findings),
-        )
-        for code in sorted(named, key=names.__getitem__)
-    )
+        for_everyone = (each for each in notes if not each.raters)
+        return _team_effects(_until_next(ratings, row, for_everyone), row)
+    names = ratings.codebook.raters
+    named = name_codes(names, note.raters)
+
+    def effect_on(rater: int) -> Effect:
+        own = (each for each in notes if rater in name_codes(names, each.raters))
+        finding = _prompting(ratings, row, rater, findings)
+        return _rater_effect(_until_next(ratings, row, own), row, rater, named, finding)
+
+    return tuple(map(effect_on, sorted(named, key=names.__getitem__)))
 
 
 def campaign_effects(campaign: Campaign, notes: Sequence[Note]) -> list[tuple[Note, list[Effect]]]:
     """Each note, with what followed it on each question of a judged campaign."""
-    return [
-        (
-            note,
-            [
-                effect
-                for ratings in campaign.questions
-                for effect in note_effect(ratings, note, campaign.findings, notes)
-            ],
-        )
-        for note in notes
-    ]
+
+    def effects(note: Note) -> list[Effect]:
+        found = (note_effect(each, note, campaign.findings, notes) for each in campaign.questions)
+        return [effect for on_question in found for effect in on_question]
+
+    return [(note, effects(note)) for note in notes]
 
 
-def _next_row(ratings: Ratings, row: int, notes: Sequence[Note], rater: int | None) -> int:
-    own = (each for each in notes if rater in name_codes(ratings.codebook.raters, each.raters))
-    relevant = (each for each in notes if not each.raters) if rater is None else own
-    rows = (note_row(ratings, each) or 0 for each in relevant)
-    return min((later for later in rows if later > row), default=len(ratings))
+def _until_next(ratings: Ratings, row: int, notes: Iterable[Note]) -> Ratings:
+    """The log up to the first of the notes that comes after the row."""
+    rows = (note_row(ratings, each) or 0 for each in notes)
+    return ratings[: min((later for later in rows if later > row), default=len(ratings))]
 
 
 def _prompting(
@@ -86,9 +80,8 @@ def _prompting(
 def _team_effects(ratings: Ratings, row: int) -> tuple[Effect, ...]:
     rows = np.arange(max(row - TEAM_STRETCH, 0), min(row + TEAM_STRETCH, len(ratings)))
     sides = Stretches.around(ratings, rows, row)
-    everyone = np.ones(len(sides.item), dtype=bool)
     readings = [
-        Reading("agreement", "higher", sides.of_team(sides.accuracy(everyone))),
+        Reading("agreement", "higher", sides.of_team(sides.accuracy())),
         Reading(sides.yardstick.measure, "none", sides.of_team(sides.scores)),
     ]
     usable = [reading for reading in readings if reading.is_usable] or readings[:1]
