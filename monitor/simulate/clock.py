@@ -12,6 +12,7 @@ from monitor.simulate.scenario import Scenario, Timing
 
 BEAT = 10.0  # seconds from one rating to the next, where the scenario has no timing
 LOADING = 0.3  # seconds from an answer to the next item
+SPREAD = 0.5  # s.d. of a duration's logarithm, from answer to answer
 PRACTICE_RATINGS = 500
 HOUR = 3600
 DAY = 24 * HOUR
@@ -48,7 +49,7 @@ def _durations(timing: Timing, plan: Plan, random: Generator) -> Floats:
     count = len(plan.turn)
     skill = timing.practice + (1 - timing.practice) * np.exp(-plan.turn / PRACTICE_RATINGS)
     idle = (random.random(count) < timing.idle) * random.exponential(180, count)
-    duration: Floats = timing.seconds * skill * random.lognormal(0, timing.spread, count) + idle
+    duration: Floats = timing.seconds * skill * random.lognormal(0, SPREAD, count) + idle
     return duration
 
 

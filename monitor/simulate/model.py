@@ -50,7 +50,7 @@ def simulate(scenario: Scenario, seed: int = 0) -> Simulation:
         gold=np.where(items.gold, truth, NO_GOLD).astype(np.int32)[item] if scenario.gold else None,
         anchor=items.anchor[item] if scenario.anchors else None,
     )
-    return Simulation(scenario, ratings, plan.turn[order], threshold[order], truth)
+    return Simulation(scenario, ratings, plan.turn[order])
 
 
 def _thresholds(scenario: Scenario, plan: Plan, random: Generator) -> Floats:

@@ -37,7 +37,6 @@ class Timing:
     """Log-normal durations, in proportion to the clip's length."""
 
     seconds: float = 8.0  # the median
-    spread: float = 0.5  # s.d. of the logarithm, from answer to answer
     practice: float = 1.0  # a practised rater takes this share of their first time
     idle: float = 0.01  # the share of answers that are left open for minutes
     clip_seconds: float | None = 12.0  # the median clip, or None where the log has no lengths

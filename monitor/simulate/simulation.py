@@ -1,11 +1,11 @@
-"""A simulated campaign: its log, and the truth that a real log would hide."""
+"""A simulated campaign: its log, and where in it the faults begin."""
 
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from monitor.ratings import Bools, Floats, Ints, Ratings
+from monitor.ratings import Bools, Ints, Ratings
 from monitor.simulate.faults import Fault
 from monitor.simulate.scenario import Scenario
 
@@ -18,8 +18,6 @@ class Simulation:
     scenario: Scenario
     ratings: Ratings
     turn: Ints  # by rating: how many the rater had given before
-    threshold: Floats  # by rating: the probit of the rater's true present rate just then
-    truth: Ints  # by item code: the label of a rater with no noise and no offset
 
     def rows_of(self, rater: int) -> Bools:
         """The ratings of a scenario's rater, whose code in the log depends on who came first."""
