@@ -36,14 +36,7 @@ def pull_projects(
 ) -> Iterator[Delivery | Failure]:
     with connect(entry) as server:
         projects = [
-            _Follower(
-                database,
-                settings,
-                reading,
-                server,
-                f"{entry.label_studio}/projects/{number}",
-                number,
-            )
+            _Follower(database, settings, reading, server, entry.label_studio, number)
             for number in entry.projects
         ]
         pulls: dict[_Follower, Pull] = {}
@@ -72,8 +65,12 @@ class _Follower:
     settings: Settings
     reading: Reading
     server: Server
-    name: str
+    address: str
     number: str
+
+    @property
+    def name(self) -> str:
+        return f"{self.address}/projects/{self.number}"
 
     @property
     def last(self) -> Bookmark:
@@ -92,21 +89,28 @@ class _Follower:
                 LABEL_STUDIO, self.settings, pull.found.answers, pull.found.sample, _SUBJECT
             )
         bookmark = replace(pull.bookmark, convention=convention)
-        news = (bookmark.digest, convention) != (last.digest, last.convention)
-        sweep = pull.whole or self.reading.thorough or pull.has_lost_tasks
-        stored = self.reading.records(self.name) if news or sweep else frozenset()
-
-        emptied = set(pull.tasks) if news else set()
-        if sweep and stored:
-            emptied |= deleted_tasks(self.server, self.number, pull, set(map(_task, stored)))
-        rows, kept = _rows(plan, pull, stored) if news else ([], set())
-        kept |= {row.record for row in rows}
-        deleted = sorted(each for each in stored - kept if _task(each) in emptied)
+        has_news = (bookmark.digest, convention) != (last.digest, last.convention)
+        rows, deleted = self._changes(plan, pull, has_news=has_news)
         if not deleted and bookmark == last:
             return None
         item_key, inferred = self._stage(plan, pull, rows, source) if rows else ((), ())
         position = bookmark.to_position()
-        return Delivery(self.name, "records", position, item_key, inferred, tuple(deleted))
+        return Delivery(self.name, "records", position, item_key, inferred, deleted)
+
+    def _changes(
+        self, plan: Plan, pull: Pull, *, has_news: bool
+    ) -> tuple[list[Row], tuple[str, ...]]:
+        """The rows to stage, and the stored records that the server no longer has."""
+        seeks_deletions = pull.whole or self.reading.thorough or pull.has_lost_tasks
+        if not (has_news or seeks_deletions):
+            return [], ()
+        stored = self.reading.records(self.name)
+        known_in_full = set(pull.tasks) if has_news else set()
+        if seeks_deletions and stored:
+            known_in_full |= deleted_tasks(self.server, self.number, pull, set(map(_task, stored)))
+        rows, kept = _rows(plan, pull, stored) if has_news else ([], set())
+        unseen = stored - kept - {row.record for row in rows}
+        return rows, tuple(sorted(each for each in unseen if _task(each) in known_in_full))
 
     def _plan(self, questions: Questions) -> Plan:
         settings = self.settings
@@ -127,10 +131,10 @@ class _Follower:
         return layout.item, (*described(layout, plan.monitored), *notes)
 
 
-def _rows(plan: Plan, pull: Pull, stored: frozenset[str]) -> tuple[list[Row], set[str | None]]:
+def _rows(plan: Plan, pull: Pull, stored: frozenset[str]) -> tuple[list[Row], set[str]]:
     """The rows to stage, and the records that are better left as they were first seen."""
     # The server forgets what a rater had said before a lead's edit, and who a deleted user was.
-    kept: set[str | None] = {
+    kept = {
         _record(answer)
         for answer in pull.found.answers
         if (answer.editor or not answer.rater) and _record(answer) in stored

@@ -96,9 +96,9 @@ class Server:
             with _understood():
                 page = _body(response)
                 ids = [int(task["id"]) for task in page["tasks"]]
-                if not ids and page["tasks"] == [] and not page.get("total"):
+                if page["tasks"] == [] and not page.get("total"):
                     return
-                if min(ids) <= last:
+                if min(ids) <= last:  # the filter was ignored, so the pages would never end
                     raise ValueError
             last = max(ids)
             yield from page["tasks"]

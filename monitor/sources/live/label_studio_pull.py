@@ -1,6 +1,5 @@
 """What is new in one Label Studio project, and the bookmark from which to ask next time."""
 
-import hashlib
 from collections.abc import Iterator, Mapping
 from dataclasses import asdict, dataclass, field
 from datetime import datetime, timedelta
@@ -8,6 +7,7 @@ from typing import Self
 
 from monitor.config import Settings
 from monitor.errors import MonitorError
+from monitor.sources.live.digests import digest
 from monitor.sources.live.label_studio_api import Project, Server
 from monitor.sources.platforms.answers import Answer, Record
 from monitor.sources.platforms.collecting import Collected, collect
@@ -68,7 +68,7 @@ def fetch(server: Server, number: str, last: Bookmark, settings: Settings, *, wh
         since=min(newest, project.clock - MARGIN).isoformat() if newest else None,
         tasks=project.tasks,
         highest_task=max([last.highest_task, *changed]),
-        digest=hashlib.sha256(ascii([changed, found.answers]).encode()).hexdigest(),
+        digest=digest([changed, found.answers]),
         questions=last.questions | survey(LABEL_STUDIO, found.answers),
         users=users,
     )
@@ -80,9 +80,8 @@ def fetch(server: Server, number: str, last: Bookmark, settings: Settings, *, wh
 
 def deleted_tasks(server: Server, number: str, pull: Pull, stored: set[str]) -> set[str]:
     """A deleted task leaves no trace, so it takes a list of all the others to find it."""
-    listed = (
-        pull.tasks | set(map(str, pull.found.malformed)) if pull.whole else server.task_ids(number)
-    )
+    returned = pull.tasks | set(map(str, pull.found.malformed))
+    listed = returned if pull.whole else server.task_ids(number)
     gone = stored - listed
     if gone and len(listed) < (pull.project.tasks or 0):
         raise MonitorError(

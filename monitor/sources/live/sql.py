@@ -15,8 +15,9 @@ from monitor.config import Settings
 from monitor.config.sources import SqlSource
 from monitor.errors import MonitorError
 from monitor.sources.layout import Layout
+from monitor.sources.live.digests import digest
 from monitor.sources.live.sql_database import Query, open_query
-from monitor.sources.live.sql_scan import Scan, Since, digest
+from monitor.sources.live.sql_scan import Scan, Since
 from monitor.sources.rows import Row, stage_rows
 from monitor.staging import Delivery, Failure, Position, Reading
 
@@ -81,9 +82,8 @@ class _Follower:
         if not rows or total != last.rows + len(added):
             return self._everything(last)
         layout = self._stage(rows, last)
-        if json.dumps(layout.to_position()) != json.dumps(
-            last.layout
-        ):  # the query has gained a column
+        has_new_columns = json.dumps(layout.to_position()) != json.dumps(last.layout)
+        if has_new_columns:
             self._unstage()
             return self._everything(last)
         return self._delivery(layout, scan, replace(last, rows=total))

@@ -76,7 +76,8 @@ def open_query(entry: SqlSource) -> Iterator[Query]:
             yield Query(connection, entry)
     except sa.exc.SQLAlchemyError as error:
         said = _without_secrets(str(getattr(error, "orig", None) or error), address)
-        raise MonitorError(f"The database said: {said.strip().partition(chr(10))[0]}") from None
+        first_line = said.strip().partition("\n")[0]
+        raise MonitorError(f"The database said: {first_line}") from None
 
 
 def engine_for(address: str, variable: str) -> sa.Engine:

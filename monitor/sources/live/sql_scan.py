@@ -1,6 +1,5 @@
 """One pass over a query's rows, noting what it takes to carry on from there."""
 
-import hashlib
 from collections import Counter, deque
 from collections.abc import Callable, Iterator
 from datetime import date, datetime
@@ -8,6 +7,7 @@ from decimal import Decimal
 
 from monitor.config.sources import SqlSource
 from monitor.errors import MonitorError
+from monitor.sources.live.digests import digest
 from monitor.sources.live.sql_database import Query
 from monitor.sources.rows import Row, flatten
 
@@ -33,7 +33,7 @@ class Scan:
         self._query = query
         self._id = entry.id and query.column(entry.id)
         self._changed = entry.changed and query.column(entry.changed)
-        self.since = since
+        self._since = since
         self._latest: deque[object] = deque(maxlen=OVERLAP_ROWS)
         self._copies: Counter[str] = Counter()
         self.records: set[str] = set()
@@ -45,31 +45,36 @@ class Scan:
             content = digest(cells)
             self.digest += int(content, 16)  # a sum, so that the order of rows does not matter
             if self._changed and values[self._changed] is not None:
-                self._latest.append(values[self._changed])
+                self._note_change(values[self._changed])
             record = self._name_by_id(cells) if self._id else self._name_by_content(content)
             self.records.add(record)
             yield Row(line, cells, record)
 
     @property
     def earlier_rows(self) -> int:
-        if not (self._changed and self.since):
+        if not (self._changed and self._since):
             return 0
         return self._query.count_before(self._changed, self._start)
 
     @property
     def next_since(self) -> Since | None:
         if len(self._latest) < OVERLAP_ROWS:
-            return self.since
-        kind = type(self._latest[0]).__name__
-        if kind not in _TYPES:
-            raise MonitorError(
-                f"`changed` must be a time or a number, and {self._changed!r} is not."
-            )
-        return kind, str(self._latest[0])
+            return self._since
+        return type(self._latest[0]).__name__, str(self._latest[0])
 
     @property
     def _start(self) -> object:
-        return self.since and _TYPES[self.since[0]](self.since[1])
+        if self._since is None:
+            return None
+        kind, text = self._since
+        return _TYPES[kind](text)
+
+    def _note_change(self, value: object) -> None:
+        if type(value).__name__ not in _TYPES:
+            raise MonitorError(
+                f"`changed` must be a time or a number, and {self._changed!r} is not."
+            )
+        self._latest.append(value)
 
     def _name_by_id(self, cells: dict[str, str | None]) -> str:
         record = cells.get(self._id or "")
@@ -84,7 +89,3 @@ class Scan:
     def _name_by_content(self, content: str) -> str:
         self._copies[content] += 1
         return f"{content}/{self._copies[content]}"
-
-
-def digest(value: object) -> str:
-    return hashlib.blake2b(ascii(value).encode(), digest_size=8).hexdigest()

@@ -128,6 +128,14 @@ def test_a_version_number_serves_as_the_change_column(app, campaign):
 
 
 @on_sqlite
+def test_a_change_column_of_the_wrong_type_is_refused_from_its_first_row(app, campaign):
+    sql = "SELECT *, x'00' AS stamp FROM ratings WHERE id = 10"
+    assert (
+        "a time or a number" in campaign(FOLLOWED | {"sql": sql, "changed": "stamp"}).run().failures
+    )
+
+
+@on_sqlite
 @pytest.mark.parametrize("keys", [{}, {"id": "id"}])
 def test_a_bare_query_follows_edits_and_deletions(app, campaign, keys):
     stored = campaign({"sql": FOLLOWED["sql"], **keys}).run()
