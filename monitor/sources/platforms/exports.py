@@ -58,9 +58,7 @@ def read_exports(platform: Platform, exports: Sequence[Export], settings: Settin
     renumbered = ids_mislead(files)
     files, questions, monitored = _choose_questions(platform, files, renumbered, settings, source)
     by_input = renumbered and not settings.item
-    naming = Naming([{}] * len(files))
-    if not settings.rater:
-        naming = name_raters(platform, paths, files)
+    naming = Naming.unchanged(files) if settings.rater else name_raters(platform, paths, files)
 
     notes = (*naming.notes, *remarks(answers, questions, settings, by_input=by_input))
     left_out = () if settings.question or settings.label else sorted(questions.left_out)
@@ -68,16 +66,15 @@ def read_exports(platform: Platform, exports: Sequence[Export], settings: Settin
     for file, found, renames in zip(files, collected, naming.renames, strict=True):
         plan = Plan(platform, questions, monitored, by_input, wants_stars(settings), renames)
         convention = [by_input, decided, sorted(renames.values()), questions.several, left_out]
-        sheets.append(
-            Sheet(
-                chain([plan.blank_row(settings)], _rows(plan, file, found.malformed)),
-                plan.format,
-                row_settings(settings),
-                notes,
-                monitored if file else (),
-                json.dumps(convention),
-            )
+        sheet = Sheet(
+            rows=chain([plan.blank_row(settings)], _rows(plan, file, found.malformed)),
+            format=plan.format,
+            settings=row_settings(settings),
+            notes=notes,
+            monitored=monitored if file else (),
+            convention=json.dumps(convention),
         )
+        sheets.append(sheet)
     return sheets
 
 

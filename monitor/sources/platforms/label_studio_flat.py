@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import lru_cache
 
 from monitor.sources.platforms.answers import Answer, Platform, Record, labels, text
-from monitor.sources.platforms.items import name_inputs
+from monitor.sources.platforms.identifying import name_inputs
 from monitor.sources.platforms.label_studio import LABEL_STUDIO, is_region, read_value, shown, user
 from monitor.sources.table import MAX_COLUMNS, name_key
 

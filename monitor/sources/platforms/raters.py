@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -23,6 +23,10 @@ class Naming:
     renames: Sequence[Renames]  # for each file
     notes: tuple[str, ...] = ()
 
+    @classmethod
+    def unchanged(cls, files: Files) -> "Naming":
+        return cls([{}] * len(files))
+
 
 def name_raters(platform: Platform, paths: Sequence[Path], files: Files) -> Naming:
     raters = [{answer.rater for answer in file} for file in files]
@@ -32,20 +36,19 @@ def name_raters(platform: Platform, paths: Sequence[Path], files: Files) -> Nami
     counts = Counter(rater for own in raters for rater in own)
     shared = {name for name, count in counts.items() if count > 1 and _SERIAL.fullmatch(name or "")}
     if not shared and not any(nameless):
-        return Naming([{}] * len(files))
+        return Naming.unchanged(files)
 
     origins = _origins(files)
     shared = _different_people(shared, origins, files)
     unclear = [unnamed or own & shared for own, unnamed in zip(raters, nameless, strict=True)]
     to_name = {origin: paths[origin] for origin, own in zip(origins, unclear, strict=True) if own}
     place, names = _names(platform, to_name, unique=bool(shared))
-    renames = [
-        {
-            each: names[origin] if unnamed or len(own) == 1 else f"{names[origin]}/{each}"
-            for each in some
-        }
-        for own, unnamed, some, origin in zip(raters, nameless, unclear, origins, strict=True)
-    ]
+
+    def rename(file: int, rater: str | None) -> str:
+        name = names[origins[file]]
+        return name if nameless[file] or len(raters[file]) == 1 else f"{name}/{rater}"
+
+    renames = [{each: rename(file, each) for each in own} for file, own in enumerate(unclear)]
     why = "Separate installations number their raters alike" if shared else "Records name no rater"
     notes = (f"{why}, so raters are named by {place}. --rater changes that.",)
     return Naming(renames, notes if to_name else ())
@@ -80,14 +83,12 @@ def _origins(files: Files) -> list[int]:
                 copied[earlier] += 1
                 if twin.revised == answer.revised and twin.ticks != answer.ticks:
                     contradicted.add(earlier)
-        origin = next(
-            (
-                earlier
-                for earlier, count in copied.most_common()
-                if earlier not in contradicted and 2 * count >= min(len(file), len(files[earlier]))
-            ),
-            index,
+        mostly_copied = (
+            earlier
+            for earlier, count in copied.most_common()
+            if earlier not in contradicted and 2 * count >= min(len(file), len(files[earlier]))
         )
+        origin = next(mostly_copied, index)
         origins.append(origin)
         for stamp, answer in stamped.items():
             seen[stamp][origin] = answer
@@ -127,16 +128,12 @@ def _names(
     """Which part of the path names the rater, and that part of each path."""
     files = {key: Path(path.name.removesuffix(".gz")).stem for key, path in paths.items()}
     folders = {key: path.absolute().parent.name for key, path in paths.items()}
-    alike = _distinct(files.values()) == 1
+    alike = len({*files.values()}) == 1
     stock = alike or all(map(_STOCK_FILE_NAME.fullmatch, files.values()))
-    if (stock and _distinct(folders.values()) > 1) or (alike and platform.rater_in == "folder"):
+    if (stock and len({*folders.values()}) > 1) or (alike and platform.rater_in == "folder"):
         place, names = "folder", folders
     else:
         place, names = "file", files
-    if unique and _distinct(names.values()) < len(paths):
+    if unique and len({*names.values()}) < len(paths):
         return "folder and file", {key: f"{folders[key]}/{files[key]}" for key in paths}
     return place, names
-
-
-def _distinct(names: Iterable[str]) -> int:
-    return len(set(names))

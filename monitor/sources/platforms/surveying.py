@@ -34,11 +34,7 @@ def survey(platform: Platform, answers: Sequence[Answer], *, by_input: bool = Fa
         item = attrgetter("input_name" if by_input else "item")
         left_out |= _as_many_as_items(tallies, len({*map(item, answers)}))
         if len(candidates := tallies.keys() - left_out) + regions > 1:
-            repeats = _unanimous(candidates, answers, item)
-            if platform.marks == "nothing":
-                left_out |= repeats.keys()
-            elif len(repeats) < len(candidates):
-                left_out |= {name for name in repeats if repeats[name] >= _UNANIMOUS_REPEATS}
+            left_out |= _came_with_the_item(platform, candidates, answers, item)
     return Questions(
         seen=sorted(tallies),
         several=[
@@ -71,6 +67,18 @@ def _as_many_as_items(tallies: Mapping[str, Tally], items: int) -> set[str]:
 
 def _labels(tally: Tally) -> set[str]:
     return {label for chosen in tally for label in chosen}
+
+
+def _came_with_the_item(
+    platform: Platform, names: set[str], answers: Sequence[Answer], item: Callable[[Answer], object]
+) -> set[str]:
+    """Where the export marks most inputs itself, it takes more to call another field one."""
+    repeats = _unanimous(names, answers, item)
+    if platform.marks == "nothing":
+        return set(repeats)
+    if len(repeats) == len(names):
+        return set()
+    return {name for name, times in repeats.items() if times >= _UNANIMOUS_REPEATS}
 
 
 def _unanimous(
