@@ -6,7 +6,7 @@ import numpy as np
 
 from monitor.auditing.causes import RaterModels, why_no_split
 from monitor.auditing.votes import TIE, Votes
-from monitor.ratings import NO_GOLD, Categories, Floats, Ints
+from monitor.ratings import NO_GOLD, Bools, Categories, Floats, Ints
 from monitor.stats.prediction import right_out_of_sample, score_guesses
 
 
@@ -16,7 +16,7 @@ class Adjusted:
 
     label: Categories
     probability: Floats  # of that label
-    of_class: Ints  # each of the votes' classes as one of the names in `label`
+    of_class: Ints  # each of the votes' classes as one of the names in `label`, or as none
     present: Floats | None = None  # the probability of present
     level: Categories | None = None  # on the ordinal scale, where `label` is present or absent
 
@@ -59,19 +59,23 @@ def summarise(votes: Votes, adjusted: Adjusted) -> Adjustment:
     label, tied = adjusted.label.codes, votes.majority == TIE
     gold = _gold(votes)
     known = gold != NO_GOLD
-    gold_leads = votes.got(votes.cast == gold[votes.item_of_rating]) == votes.support
+    right = adjusted.of_class[gold]
 
-    def on_gold(right: Floats) -> float | None:
-        return float(right[known].mean()) if known.any() else None
+    def on_gold(is_right: Floats | Bools) -> float | None:
+        return float(is_right[known].mean()) if known.any() else None
 
+    # Where a long scale was merged into bands, the majority too need only be in the right band.
+    leads_and_is_right = votes.leads & (
+        adjusted.of_class[votes.cast] == right[votes.item_of_rating]
+    )
     return Adjustment(
         items=len(label),
         changed=int((~tied & (adjusted.of_class[votes.majority] != label)).sum()),
         ties_settled=int(tied.sum()),
         task_type_baseline=_task_type_baseline(votes, adjusted.label),
         gold_items=int(known.sum()),
-        majority_right=on_gold(gold_leads / votes.leaders),
-        adjusted_right=on_gold(1.0 * (label == adjusted.of_class[gold])),
+        majority_right=on_gold(votes.got(leads_and_is_right) / votes.got(votes.leads)),
+        adjusted_right=on_gold(label == right),
     )
 
 

@@ -32,18 +32,19 @@ def audit_campaign(
     The table of labels has a row for every item, so leave it out when nobody will read it.
     """
     table = sources.read_table(scores) if isinstance(scores, Path) else scores
-    rated = _rated(campaign)
+    rated = [each for each in campaign.questions if len(each)]
     if table is not None and rated and all(each.present is None for each in rated):
         raise MonitorError("Scores are judged on present or not. Name those labels with --present.")
     questions, labels = [], {}
     for ratings in rated:
         votes = count_votes(ratings)
         matched = match_scores(table, votes) if table is not None and votes.has_present else []
-        models = _models(ratings, fit_rater_model(ratings))
-        adjusted = adjust(votes, models)
-        questions.append(audit_question(votes, campaign.settings.audit, models, adjusted, matched))
+        rater_models = _rater_models(ratings, fit_rater_model(ratings))
+        adjusted = adjust(votes, rater_models)
+        found = audit_question(votes, campaign.settings.audit, rater_models, adjusted, matched)
+        questions.append(found)
         if with_labels:
-            labels[ratings.codebook.question] = label_rows.tabulate(votes, adjusted)
+            labels[found.question] = label_rows.tabulate(votes, adjusted)
     if table is not None and rated and not any(each.models for each in questions):
         raise MonitorError("The scores' `question` column names no question with a present label.")
     return Audit(campaign.ledger, campaign.inferred, tuple(questions), labels)
@@ -52,31 +53,26 @@ def audit_campaign(
 def label_table(campaign: Campaign) -> "pd.DataFrame":
     """`Audit.labels`, without the rest of the audit."""
     labels = {}
-    for ratings in _rated(campaign):
+    for ratings in filter(len, campaign.questions):
         votes = count_votes(ratings)
-        adjusted = adjust(votes, _models(ratings, fit_rater_model(ratings)))
+        adjusted = adjust(votes, _rater_models(ratings, fit_rater_model(ratings)))
         labels[ratings.codebook.question] = label_rows.tabulate(votes, adjusted)
     return label_rows.join(labels)
 
 
 def headlines(ratings: Ratings, settings: Settings, model: RaterModel | None) -> list[Conclusion]:
     """The main conclusions, for a report that has already called `fit_rater_model`."""
-    if not len(ratings.standing):
-        return []
-    votes, models, problems = count_votes(ratings), _models(ratings, model), []
+    votes, rater_models, problems = count_votes(ratings), _rater_models(ratings, model), []
     try:
-        found = audit_question(votes, settings.audit, models)
+        found = audit_question(votes, settings.audit, rater_models)
     except MonitorError as error:
         # Early on, a declared task type may not have been rated yet. The report must still go out.
         problems.append(Conclusion("warning", "The audit's settings were left out.", str(error)))
         bare = AuditSettings(min_alpha=settings.audit.min_alpha, derived={})
-        found = audit_question(votes, bare, models)
+        found = audit_question(votes, bare, rater_models)
     return [each for each in conclude(found) if each.tone != "unknown"] + problems
 
 
-def _rated(campaign: Campaign) -> list[Ratings]:
-    return [each for each in campaign.questions if len(each.standing)]
-
-
-def _models(ratings: Ratings, model: RaterModel | None) -> RaterModels:
+def _rater_models(ratings: Ratings, model: RaterModel | None) -> RaterModels:
+    """The one model, or where unordered labels have none, one for each label."""
     return {model.rate_of: model} if model else fit_by_label(ratings)

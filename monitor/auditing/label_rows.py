@@ -41,7 +41,8 @@ def tabulate(votes: Votes, adjusted: Adjusted | None) -> "pd.DataFrame":
         columns["labels"] = _labels_as_json(votes)
     else:
         columns |= {f"label_{name}": text(given) for name, given in _by_rater(votes).items()}
-    key = {f"item_{name}" if name in columns else name: part for name, part in key.items()}
+    taken = {*columns, *["question"] * bool(votes.ratings.codebook.question)}
+    key = {f"item_{name}" if name in taken else name: part for name, part in key.items()}
     table = pd.DataFrame({**key, "task_type": text(votes.task_types), **columns} | key)
     return table.sort_values(list(key), ignore_index=True)
 

@@ -14,10 +14,10 @@ from monitor.auditing.causes import (
 )
 from monitor.auditing.columns import TASK_TYPE, find_category, read_column
 from monitor.auditing.leak import Leak, guess_baseline, learn_guess
-from monitor.auditing.models import ModelAudit, audit_model
+from monitor.auditing.performance import ModelAudit, audit_model
 from monitor.auditing.raters import Rater, Severity, describe_raters, list_severities
 from monitor.auditing.score_file import ItemScores
-from monitor.auditing.slices import Slice, measure, measure_all, named_groups
+from monitor.auditing.slices import Slice, measure, named_groups, whole
 from monitor.auditing.votes import Votes
 from monitor.config.analysis import Audit
 from monitor.errors import MonitorError
@@ -52,25 +52,24 @@ class QuestionAudit:
 def audit_question(
     votes: Votes,
     settings: Audit,
-    models: RaterModels,
+    rater_models: RaterModels,
     adjusted: Adjusted | None = None,
     scores: Sequence[ItemScores] = (),
 ) -> QuestionAudit:
     """Reads the items' columns from the store."""
     codebook = votes.ratings.codebook
-    pooled, task_types = measure_all(votes), measure(votes, votes.task_types)
-    groups, baseline = named_groups(votes), guess_baseline(votes, settings)
-    category = find_category(votes, settings)
+    [pooled], task_types = measure(votes, whole(votes)), measure(votes, votes.task_types)
+    baseline, category = guess_baseline(votes, settings), find_category(votes, settings)
     names = dict.fromkeys(filter(None, [category, *settings.by, *settings.derived]))
     columns = {name: read_column(name, votes, settings) for name in names}
     shown = {name: each for name, each in columns.items() if len(each.names) <= MOST_VALUES}
-    if settings.category and category not in shown:
-        raise MonitorError(f"{category} has over {MOST_VALUES:,} values, too many for a category.")
     masks = None
     if category and category in shown:
         masks = find_masks(category, shown[category], votes, settings.min_alpha)
-    within = [*({TASK_TYPE: votes.task_types} | shown).items(), *(("group", g) for g in groups)]
-    reason = why_no_split(votes, models)
+    elif settings.category:
+        raise MonitorError(f"{category} has over {MOST_VALUES:,} values, too many for a category.")
+    within = {TASK_TYPE: votes.task_types} | shown
+    reason = why_no_split(votes, rater_models)
     return QuestionAudit(
         question=codebook.question,
         ratings=len(votes.ratings),
@@ -80,12 +79,12 @@ def audit_question(
         leaks=tuple(learn_guess(name, column, votes).leak for name, column in columns.items()),
         pooled=pooled,
         task_types=task_types,
-        groups=tuple(measure(votes, group)[0] for group in groups),
-        raters=describe_raters(votes, models),
-        severities=list_severities(models),
-        thresholds_differ=thresholds_differ(models),
+        groups=tuple(measure(votes, group)[0] for group in named_groups(votes)),
+        raters=describe_raters(votes, rater_models),
+        severities=list_severities(rater_models),
+        thresholds_differ=thresholds_differ(rater_models),
         why_no_split=reason,
-        causes=None if reason else find_causes(votes, models, pooled, task_types),
+        causes=None if reason else find_causes(votes, rater_models, pooled, task_types),
         adjustment=summarise(votes, adjusted) if adjusted else None,
         masks=masks,
         breakdowns={name: measure(votes, each) for name, each in shown.items() if name != category},

@@ -8,6 +8,8 @@ from monitor.auditing.causes import RaterModels
 from monitor.auditing.votes import TIE, Votes
 from monitor.stats.intervals import Estimate, wilson
 
+_SHRINK = 10  # items' worth of the usual, to keep a rater with two ratings from the list's ends
+
 
 @dataclass(frozen=True)
 class Rater:
@@ -44,7 +46,8 @@ def describe_raters(votes: Votes, models: RaterModels) -> tuple[Rater, ...]:
         for rows in (slice(None), majority != TIE, majority == votes.cast)
     )
     with_majority = wilson(agreed, judged)
-    traits = {t.rater: t for model in models.values() if len(models) == 1 for t in model.raters}
+    only_model = models.values() if len(models) == 1 else ()
+    traits = {each.rater: each for model in only_model for each in model.raters}
     raters = [
         Rater(
             rater=name,
@@ -57,9 +60,8 @@ def describe_raters(votes: Votes, models: RaterModels) -> tuple[Rater, ...]:
         for code, name in enumerate(names)
         if counts[code]
     ]
-    # Ten items' worth of the usual keeps a rater with two ratings from the ends of the list.
     usual = agreed.sum() / max(judged.sum(), 1)
-    closeness = dict(zip(names, (agreed + 10 * usual) / (judged + 10), strict=True))
+    closeness = dict(zip(names, (agreed + _SHRINK * usual) / (judged + _SHRINK), strict=True))
     return tuple(sorted(raters, key=lambda r: (_leniency(r), closeness[r.rater], r.rater)))
 
 

@@ -5,9 +5,8 @@ from typing import Any, get_args
 
 from monitor.auditing.question import QuestionAudit
 from monitor.auditing.words import conclude
+from monitor.figures.records import Record, flat
 from monitor.stats.intervals import Estimate
-
-Record = dict[str, Any]
 
 _DIGITS = 6
 
@@ -61,6 +60,7 @@ def table_rows(found: QuestionAudit) -> dict[str, list[Record]]:
             for by, rows in [
                 ("all", [each.overall]),
                 *each.within.items(),
+                ("task type group", each.by_group),
                 ("rater", each.by_rater),
             ]
             for row in rows
@@ -82,13 +82,5 @@ def _plain(value: Any) -> Any:
         return {name: _plain(each) for name, each in value.items()}
     if not is_dataclass(value):
         return value
-    record: Record = {}
-    for each in fields(value):
-        held = getattr(value, each.name)
-        if Estimate in get_args(each.type):
-            figures = (held.value, held.low, held.high) if held else (None,) * 3
-            names = (each.name, f"{each.name}_low", f"{each.name}_high")
-            record |= dict(zip(names, _plain(figures), strict=True))
-        else:
-            record[each.name] = _plain(held)
-    return record
+    estimates = [each.name for each in fields(value) if Estimate in get_args(each.type)]
+    return _plain(flat(value, *estimates))

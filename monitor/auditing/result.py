@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING
 
 from monitor.auditing import label_rows
 from monitor.auditing.question import QuestionAudit
-from monitor.auditing.records import Record, document, table_rows
+from monitor.auditing.records import document, table_rows
 from monitor.auditing.words import conclude, exhibits, state_quality
 from monitor.campaign import Ledger
+from monitor.figures.records import Record
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -29,8 +29,7 @@ class ItemScores:
 
 def match_scores(table: Table, votes: Votes) -> list[ItemScores]:
     """The table has some or all of the item's columns. Empty where it is for other questions."""
-    codebook = votes.ratings.codebook
-    items = codebook.items
+    codebook, items = votes.ratings.codebook, votes.ratings.codebook.items
     parts = {part: items.column(part, votes.items) for part in items.key}
     for part, column in parts.items():
         if not find_column(table, part):
@@ -41,16 +40,11 @@ def match_scores(table: Table, votes: Votes) -> list[ItemScores]:
             f"The scores need the item's columns: {listed(items.key)}. "
             f"They have {listed(list(table))}."
         )
-    if (
-        codebook.question
-        and (asked := find_column(table, "question"))
-        and asked not in key.values()
-    ):
-        wanted = name_key(codebook.question)
-        rows = [row for row, cell in enumerate(table[asked]) if name_key(cell or "") == wanted]
-        if not rows:
+    asked = find_column(table, "question")
+    if codebook.question and asked and asked not in key.values():
+        table = _rows_where(table, asked, codebook.question)
+        if not table[asked]:
             return []
-        table = {name: [cells[row] for row in rows] for name, cells in table.items()}
 
     of_item, of_row = _shared_codes([(parts[part], table[name]) for part, name in key.items()])
     is_matched = np.isin(of_row, of_item)
@@ -59,20 +53,32 @@ def match_scores(table: Table, votes: Votes) -> list[ItemScores]:
             f"No row of the scores names a rated item. Write {listed(list(key))} as in the log, "
             f"whose first item is {items.names(votes.items[:1])[0]!r}."
         )
-    found, folds = [], deal_folds(of_item)
-    for model, numbers in read_scores(table, [*items.columns, TASK_TYPE], codebook.scale).items():
-        scored = ~np.isnan(numbers)
-        rows_given = np.flatnonzero(is_matched & scored)
+
+    def by_item(model: str, by_row: Floats) -> Floats:
+        rows = np.flatnonzero(is_matched & ~np.isnan(by_row))
         by_key = np.full(of_item.max() + 1, np.nan)
-        by_key[of_row[rows_given]] = numbers[rows_given]
-        if len(clashes := rows_given[by_key[of_row[rows_given]] != numbers[rows_given]]):
+        by_key[of_row[rows]] = by_row[rows]
+        if len(clashes := rows[by_key[of_row[rows]] != by_row[rows]]):
             example = " / ".join(table[name][clashes[0]] or "" for name in key.values())
             raise MonitorError(
                 f"{example!r} has two different scores in {model}.\n"
                 f"Give a row for each {' + '.join(items.key)}, and a column for each model."
             )
-        found.append(ItemScores(model, by_key[of_item], folds, int((scored & ~is_matched).sum())))
-    return found
+        return by_key[of_item]
+
+    folds = deal_folds(of_item)
+    return [
+        ItemScores(
+            model, by_item(model, by_row), folds, int(np.isfinite(by_row[~is_matched]).sum())
+        )
+        for model, by_row in read_scores(table, [*items.columns, TASK_TYPE], codebook.scale).items()
+    ]
+
+
+def _rows_where(table: Table, column: str, value: str) -> Table:
+    wanted = name_key(value)
+    rows = [row for row, cell in enumerate(table[column]) if name_key(cell or "") == wanted]
+    return {name: [cells[row] for row in rows] for name, cells in table.items()}
 
 
 def _shared_codes(parts: list[tuple[Categories, Sequence[str | None]]]) -> tuple[Ints, Ints]:

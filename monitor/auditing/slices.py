@@ -11,8 +11,6 @@ from monitor.stats.by_item import by_item
 from monitor.stats.intervals import Estimate, ratio
 from monitor.stats.reliability import main_alpha
 
-ALL = "all"
-
 
 @dataclass(frozen=True)
 class Slice:
@@ -37,8 +35,8 @@ def measure(votes: Votes, column: Categories) -> tuple[Slice, ...]:
     def total(of_items: Ints | Bools) -> Floats:
         return np.bincount(column.codes + 1, of_items, groups + 1)[1:].astype(float)
 
-    def shares(part: Ints | Bools | None, whole: Floats) -> list[float | None]:
-        found = np.full(groups, np.nan) if part is None else ratio(total(part), whole)
+    def shares(part: Ints | Bools | None, out_of: Floats) -> list[float | None]:
+        found = np.full(groups, np.nan) if part is None else ratio(total(part), out_of)
         return [None if np.isnan(share) else share for share in found.tolist()]
 
     items, shared = total(votes.size > 0), total(votes.shared)
@@ -62,8 +60,9 @@ def measure(votes: Votes, column: Categories) -> tuple[Slice, ...]:
     )
 
 
-def measure_all(votes: Votes) -> Slice:
-    return measure(votes, Categories(np.zeros(len(votes.items), dtype=np.int32), (ALL,)))[0]
+def whole(votes: Votes) -> Categories:
+    """A column that has every item in one slice."""
+    return Categories(np.zeros(len(votes.items), dtype=np.int32), ("all",))
 
 
 def named_groups(votes: Votes) -> list[Categories]:

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from monitor.ratings import Bools, Categories, Ints, Ratings, Scale
-from monitor.stats.codes import compact, places_by_name
+from monitor.stats.codes import combined, compact, places_by_name
 
 TIE = -1
 ABSENT, PRESENT = 0, 1
@@ -24,9 +24,10 @@ class Votes:
     class_of_label: Ints
     items: Ints  # their codes
     item_of_rating: Ints
+    cast: Ints  # by rating: the class that it votes for
+    leads: Bools  # by rating: whether no class has more votes on its item
     size: Ints
     support: Ints  # the votes for the leading class
-    leaders: Ints  # how many classes have that many
     majority: Ints  # the leading class, or TIE
 
     @property
@@ -41,11 +42,6 @@ class Votes:
     def decided(self) -> Bools:
         """Whether the item has two or more ratings and a majority."""
         return np.asarray(self.shared & (self.majority != TIE))
-
-    @cached_property
-    def cast(self) -> Ints:
-        """By rating: the class that it votes for."""
-        return self.class_of_label[self.ratings.label]
 
     @cached_property
     def task_types(self) -> Categories:
@@ -66,20 +62,19 @@ def count_votes(ratings: Ratings) -> Votes:
     ratings = ratings.standing
     classes, class_of_label = _classes(ratings.codebook.scale)
     items, item = compact(ratings.item)
-    kinds = max(len(classes), 1)
-    cells, count = np.unique(
-        item.astype(np.int64) * kinds + class_of_label[ratings.label], return_counts=True
-    )
-    cell_item, cell_class = np.divmod(cells, kinds)
+    cast = class_of_label[ratings.label]
+    alike = combined(item, cast)
+    backing = np.bincount(alike)[alike]
     support = np.zeros(len(items), dtype=np.int64)
-    np.maximum.at(support, cell_item, count)
-    leads = count == support[cell_item]
-    majority = np.full(len(items), TIE, dtype=np.int32)
-    majority[cell_item[leads]] = cell_class[leads]
-    leaders = np.bincount(cell_item[leads])
-    majority[leaders > 1] = TIE
+    np.maximum.at(support, item, backing)
+    leads = backing == support[item]
+    majority = np.empty(len(items), dtype=np.int32)
+    majority[item[leads]] = cast[leads]
+    majority[np.bincount(item[leads]) > support] = TIE
     size = np.bincount(item)
-    return Votes(ratings, classes, class_of_label, items, item, size, support, leaders, majority)
+    return Votes(
+        ratings, classes, class_of_label, items, item, cast, leads, size, support, majority
+    )
 
 
 def _classes(scale: Scale) -> tuple[tuple[str, ...], Ints]:

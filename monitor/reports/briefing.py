@@ -17,6 +17,7 @@ from monitor.reports.evidence import evidence_charts, example_links
 from monitor.reports.palette import rater_colours
 from monitor.reports.period import has_weeks
 from monitor.reports.question import Question
+from monitor.reports.sections.traits import SetUp, describe_set_up
 from monitor.reports.standing import Standing, settle
 from monitor.reports.team import MAX_QUESTIONS_IN_FULL
 from monitor.reports.verdict import Conclusion, conclude
@@ -114,6 +115,10 @@ class Briefing:
     @property
     def links(self) -> dict[str, str]:
         return example_links(self.conclusion.cases, self.questions)
+
+    @property
+    def set_up(self) -> SetUp:
+        return describe_set_up([question.team for question in self.in_full])
 
     @property
     def is_idle(self) -> bool:

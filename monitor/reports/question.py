@@ -17,7 +17,7 @@ from monitor.findings import Finding
 from monitor.ratings import Ints, Ratings
 from monitor.reports.chart import Chart, Timeline
 from monitor.reports.period import Period, count_untimed, split
-from monitor.reports.sections import change, checks, disputes, pace, severity, throughput, traits
+from monitor.reports.sections import change, checks, disputes, pace, severity, throughput
 from monitor.reports.sections.agreement import Matrix, agreement_over_time, pair_matrix
 from monitor.reports.sections.trends import Trends, events
 from monitor.reports.standing import Standing
@@ -191,7 +191,3 @@ class Question:
     def disputed(self) -> list[disputes.Dispute]:
         first_row = len(self.ratings) - len(self.period.current)
         return disputes.most_disputed(self.ratings, first_row, self.campaign.settings.media_url)
-
-    @property
-    def traits(self) -> list[traits.Trait]:
-        return traits.rater_traits(self.team)

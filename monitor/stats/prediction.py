@@ -138,5 +138,6 @@ def _best_threshold(score: Floats, truth: Bools, otherwise: float) -> float:
 
 
 def _ranks(values: Floats) -> Floats:
+    """Ties share a rank. scipy.stats would do it, but its import would slow every report."""
     _, place, ties = np.unique(values, return_inverse=True, return_counts=True)
     return np.asarray((ties.cumsum() - ties / 2)[place])

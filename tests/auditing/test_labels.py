@@ -44,6 +44,14 @@ def test_a_tie_on_gold_counts_as_half_right(log_of):
     assert monitor.audit(log).to_dict()["adjusted_labels"]["majority_right"] == 2.5 / 4
 
 
+def test_a_gold_label_that_nobody_gave_is_missed_by_both(log_of):
+    log = log_of(["11", "22", "33"] * 10, gold="5" * 30)
+    found = monitor.audit(log, scale=list("12345")).to_dict()
+    assert found["adjusted_labels"]["gold_items"] == 30
+    assert found["adjusted_labels"]["adjusted_right"] == 0
+    assert found["adjusted_labels"]["majority_right"] == 0
+
+
 def test_a_crowds_labels_share_one_column(log_of):
     labels = monitor.audit(log_of(["+" * 31, "-" + " " * 29 + "+"])).labels
     assert json.loads(labels["labels"][1]) == {"r0": "absent", "r30": "present"}

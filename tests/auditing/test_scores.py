@@ -49,11 +49,18 @@ def test_predictions_are_scored_as_scikit_learn_does(log, prompts):
     for figure, truth, guessed in [
         (found["overall"]["balanced_accuracy"], majority, guess),
         (found["overall"]["baseline"], majority, prompts.task_type == "affirmative"),
-        (found["within"]["group"][0]["balanced_accuracy"], majority[far], guess[far]),
+        (found["by_group"][0]["balanced_accuracy"], majority[far], guess[far]),
         (by_rater["user_0"], answers, guess),
     ]:
         assert figure == pytest.approx(balanced_accuracy_score(truth, guessed), abs=1e-6)
     assert found["rater_spread"] == [min(by_rater.values()), max(by_rater.values())]
+
+
+def test_a_category_named_group_is_not_taken_for_a_group_of_task_types(log, scores, clean):
+    renamed = log.assign(group=log.queried_emotion)
+    [found] = models(renamed, scores, category="group", groups={"far": ["ultimate"]})
+    assert found["overall"] == clean[0]["overall"]
+    assert [each["name"] for each in found["by_group"]] == ["far"]
 
 
 def test_category_thresholds_undo_an_offset_for_each_category(log, scores, clean):

@@ -79,6 +79,14 @@ def test_each_question_has_a_part_and_one_with_an_alert_comes_first(read):
     assert re.findall(r"<summary>(age|mood)", page) == ["mood", "age"]
 
 
+def test_the_set_up_has_the_raters_of_every_question(read, tmp_path):
+    set_up = tmp_path / "raters.csv"
+    set_up.write_text("rater,listening\nann,earbuds\nbob,speakers\n")
+    logs = [answers("ann", "01", asks="age"), answers("bob", "01", asks="mood")]
+    page = report_page(read(*logs, question_column="asks", raters_file=set_up), now=NOW)
+    assert "ann earbuds bob speakers" in text_of(page, "setup")
+
+
 def test_rejected_rows_are_grouped_by_reason(read):
     page = report_page(read(answers("ann", "01"), answers("", "011")), now=NOW)
     assert "3 rows like this one" in text_of(page, "data")

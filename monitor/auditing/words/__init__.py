@@ -4,13 +4,13 @@ Each topic's module has `conclusions(found)` and `exhibits(found)`.
 """
 
 from monitor.auditing.question import QuestionAudit
-from monitor.auditing.words import agreement, categories, causes, leaks, majority, models
+from monitor.auditing.words import agreement, categories, causes, leaks, majority, performance
 from monitor.auditing.words.forms import Conclusion, Exhibit
 from monitor.auditing.words.statement import state_quality
 
 __all__ = ["Conclusion", "Exhibit", "conclude", "exhibits", "state_quality"]
 
-_TOPICS = (agreement, leaks, causes, majority, categories, models)
+_TOPICS = (agreement, leaks, causes, majority, categories, performance)
 
 
 def conclude(found: QuestionAudit) -> list[Conclusion]:

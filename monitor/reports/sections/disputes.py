@@ -4,9 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from monitor.calibration.panel import Yardstick, combined
+from monitor.calibration.panel import Yardstick
 from monitor.ratings import Floats, Ratings
 from monitor.reports.media import Item, describe_items
+from monitor.stats.codes import combined
 
 MAX_DISPUTES = 10
 

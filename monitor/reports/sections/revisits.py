@@ -5,9 +5,10 @@ from urllib.parse import unquote
 
 import numpy as np
 
-from monitor.calibration.panel import Yardstick, combined, peers_answer
+from monitor.calibration.panel import Yardstick, peers_answer
 from monitor.ratings import Ints, Ratings
 from monitor.reports.media import Item, describe_items
+from monitor.stats.codes import combined
 from monitor.stats.rates import later_in_group
 
 MAX_REVISITS = 12

@@ -13,22 +13,6 @@ Importing this package imports scipy, so do it inside the function that needs it
 from monitor.stats.rater_model.by_label import fit_by_label
 from monitor.stats.rater_model.disagreement import WhatIf, what_if
 from monitor.stats.rater_model.levels import obstacle
-from monitor.stats.rater_model.model import (
-    AdjustedLabels,
-    RaterModel,
-    RaterTraits,
-    TaskSeverity,
-    fit_rater_model,
-)
+from monitor.stats.rater_model.model import RaterModel, fit_rater_model
 
-__all__ = [
-    "AdjustedLabels",
-    "RaterModel",
-    "RaterTraits",
-    "TaskSeverity",
-    "WhatIf",
-    "fit_by_label",
-    "fit_rater_model",
-    "obstacle",
-    "what_if",
-]
+__all__ = ["RaterModel", "WhatIf", "fit_by_label", "fit_rater_model", "obstacle", "what_if"]

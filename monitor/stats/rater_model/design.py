@@ -12,6 +12,7 @@ from monitor.stats.rater_model.levels import Levels, find_levels
 from monitor.stats.rater_model.teams import find_teams
 
 _BATCH = 40_000  # patterns at a time, which bounds the memory of a pass
+_CROWDED = 40  # ratings
 
 
 @dataclass(frozen=True)
@@ -27,7 +28,7 @@ class Batch:
     @cached_property
     def crowded(self) -> Ints:
         """The patterns with so many ratings that their likelihood could underflow."""
-        return np.flatnonzero(self.sizes > 40)
+        return np.flatnonzero(self.sizes > _CROWDED)
 
 
 @dataclass(frozen=True)
@@ -77,15 +78,7 @@ def lay_out(ratings: Ratings) -> Design:
     by_item = csr_array(
         (np.ones(len(ratings), dtype=np.int8), (item, answer)), (len(items), len(cells) * width)
     )
-
-    # A sum of random 64-bit words tells patterns apart, whatever the order of items and rows.
-    words = np.random.default_rng(0).integers(2**64, size=by_item.shape[1], dtype=np.uint64)
-    signature = np.add.reduceat(words[by_item.indices], by_item.indptr[:-1])
-    _, example, pattern, repeats = np.unique(
-        signature, return_index=True, return_inverse=True, return_counts=True
-    )
-    parts = [slice(start, start + _BATCH) for start in range(0, len(example), _BATCH)]
-    batches = (Batch(by_item[example[part]].astype(float), repeats[part] * 1.0) for part in parts)
+    batches, pattern = _distinct_patterns(by_item)
     is_shared = np.diff(by_item.indptr) > 1
     rater, task_type = np.divmod(cells, task_types)
     team = find_teams(ratings.rater, item, is_shared)[rater]
@@ -96,7 +89,20 @@ def lay_out(ratings: Ratings) -> Design:
         stratum=compact(team * task_types + task_type)[1],
         counts=np.bincount(answer, minlength=by_item.shape[1]).reshape(-1, width) * 1.0,
         shared=np.bincount(cell[is_shared[item]], minlength=len(cells)) * 1.0,
-        batches=tuple(batches),
+        batches=batches,
         items=items,
         pattern=pattern,
     )
+
+
+def _distinct_patterns(by_item: csr_array) -> tuple[tuple[Batch, ...], Ints]:
+    """The distinct rows in batches, and which of them each row is."""
+    # A sum of random 64-bit words tells patterns apart, whatever the order of items and rows.
+    words = np.random.default_rng(0).integers(2**64, size=by_item.shape[1], dtype=np.uint64)
+    signature = np.add.reduceat(words[by_item.indices], by_item.indptr[:-1])
+    _, example, pattern, repeats = np.unique(
+        signature, return_index=True, return_inverse=True, return_counts=True
+    )
+    parts = [slice(start, start + _BATCH) for start in range(0, len(example), _BATCH)]
+    batches = (Batch(by_item[example[part]].astype(float), repeats[part] * 1.0) for part in parts)
+    return tuple(batches), pattern

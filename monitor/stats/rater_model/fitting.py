@@ -1,6 +1,7 @@
 """Finding the posterior mode."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
 from scipy.optimize import minimize
@@ -78,55 +79,76 @@ def _first_guess(design: Design, prior: Prior) -> _Point:
 def _climb(
     design: Design, prior: Prior, grid: Grid, start: _Point, precision: Floats, tolerance: float
 ) -> _Point:
-    """L-BFGS, in coordinates that make each step about one standard error.
-
-    A cell with few ratings moves along with its rater and stratum, and a full one does not.
-    Without that, either the sparse or the dense logs would take hundreds of steps.
-    """
-    follows = 1 / (1 + precision * prior.of_cells)
-    passed_up = prior.passed_up(precision)
-    unit = np.concatenate(
-        [
-            precision + 1 / prior.of_cells,
-            totals(design.rater, passed_up) + 1 / prior.of_raters,
-            totals(design.stratum, passed_up) + 1 / prior.of_strata,
-        ]
-    ) ** (-0.5)
-    layers = np.cumsum([len(start.cells), len(start.raters)])
+    steps = _Steps.scaled(design, prior, start, precision)
     freedom = prior.freedom(design, precision)[:, CUT]
     known = known_from_others(design, start.cells)
 
-    def move(steps: Floats) -> _Point:
-        cells, raters, strata = np.split(steps.reshape(unit.shape) * unit, layers)
-        cells = cells + follows * (raters[design.rater] + strata[design.stratum])
-        return _Point(start.cells + cells, start.raters + raters, start.strata + strata)
-
-    def loss(steps: Floats) -> tuple[float, Floats]:
-        at = move(steps)
-        value, gradient = log_likelihood(design, Curves(at.cells, design.levels.pivot, grid))
-        charge, its_slope = charge_for_cuts(at.cells[:, CONSISTENCY], known)
-        value -= float(freedom @ charge)
-        gradient[:, CONSISTENCY] -= freedom * its_slope
-        own = at.cells - at.raters[design.rater] - at.strata[design.stratum]
-        distances = np.concatenate([own, at.raters, at.strata - prior.mean])
-        pulls = np.concatenate(
-            [
-                own / prior.of_cells,
-                at.raters / prior.of_raters,
-                (at.strata - prior.mean) / prior.of_strata,
-            ]
-        )
-        on_cells = pulls[: len(own)]
-        upward = follows * (on_cells - gradient) - on_cells
-        pushes = [-gradient, totals(design.rater, upward), totals(design.stratum, upward)]
-        slope = (pulls + np.concatenate(pushes)) * unit
-        return float((distances * pulls).sum() / 2 - value), slope.ravel()
+    def loss(taken: Floats) -> tuple[float, Floats]:
+        at = steps.lead_to(taken)
+        likelihood, rise = log_likelihood(design, Curves(at.cells, design.levels.pivot, grid))
+        charge, charge_slope = charge_for_cuts(at.cells[:, CONSISTENCY], known)
+        rise[:, CONSISTENCY] -= freedom * charge_slope
+        penalty, slope = _prior_penalty(design, prior, at)
+        total = penalty + float(freedom @ charge) - likelihood
+        return total, steps.slope(replace(slope, cells=slope.cells - rise))
 
     found = minimize(
         loss,
-        np.zeros(unit.size),
+        np.zeros(steps.unit.size),
         jac=True,
         method="L-BFGS-B",
         options={"gtol": tolerance, "ftol": 0.0, "maxiter": _MOST_STEPS},
     )
-    return move(found.x)
+    return steps.lead_to(found.x)
+
+
+def _prior_penalty(design: Design, prior: Prior, at: _Point) -> tuple[float, _Point]:
+    """Minus the log prior, up to a constant, and its slope."""
+    own = at.cells - at.raters[design.rater] - at.strata[design.stratum]
+    from_mean = at.strata - prior.mean
+    cells, raters = own / prior.of_cells, at.raters / prior.of_raters
+    strata = from_mean / prior.of_strata
+    squares = (own * cells).sum() + (at.raters * raters).sum() + (from_mean * strata).sum()
+    slope = _Point(
+        cells, raters - totals(design.rater, cells), strata - totals(design.stratum, cells)
+    )
+    return float(squares / 2), slope
+
+
+@dataclass(frozen=True)
+class _Steps:
+    """The optimiser's coordinates, in which a step is about one standard error.
+
+    A cell with few ratings moves along with its rater and stratum, and a full one does not.
+    Without that, either the sparse or the dense logs would take hundreds of steps.
+    """
+
+    design: Design
+    start: _Point
+    unit: Floats  # of cells, then raters, then strata
+    follows: Floats  # by cell
+
+    @classmethod
+    def scaled(cls, design: Design, prior: Prior, start: _Point, precision: Floats) -> Self:
+        passed_up = prior.passed_up(precision)
+        by_layer = [
+            precision + 1 / prior.of_cells,
+            totals(design.rater, passed_up) + 1 / prior.of_raters,
+            totals(design.stratum, passed_up) + 1 / prior.of_strata,
+        ]
+        follows = 1 / (1 + precision * prior.of_cells)
+        return cls(design, start, np.concatenate(by_layer) ** -0.5, follows)
+
+    def lead_to(self, taken: Floats) -> _Point:
+        design, start = self.design, self.start
+        layers = np.cumsum([len(start.cells), len(start.raters)])
+        cells, raters, strata = np.split(taken.reshape(self.unit.shape) * self.unit, layers)
+        cells = cells + self.follows * (raters[design.rater] + strata[design.stratum])
+        return _Point(start.cells + cells, start.raters + raters, start.strata + strata)
+
+    def slope(self, by_point: _Point) -> Floats:
+        """A slope by the point's values, as a slope by these coordinates."""
+        carried = self.follows * by_point.cells
+        raters = by_point.raters + totals(self.design.rater, carried)
+        strata = by_point.strata + totals(self.design.stratum, carried)
+        return (np.concatenate([by_point.cells, raters, strata]) * self.unit).ravel()

@@ -5,13 +5,8 @@ from scipy.sparse import csr_array, diags_array
 from scipy.special import ndtr
 
 from monitor.ratings import Floats, Ints
-from monitor.stats.codes import compact
 from monitor.stats.rater_model.design import Batch, Design
-from monitor.stats.rater_model.likelihood import (
-    Curves,
-    level_chances,
-    normal_density,
-)
+from monitor.stats.rater_model.likelihood import Curves, level_chances, normal_density
 
 # Raters are taken in blocks of about this many parameters, each given the other blocks. A small
 # panel is one block. In a large one, any two raters' estimates have little bearing on each other.
@@ -68,7 +63,7 @@ def _information_in_rates(design: Design, curves: Curves) -> Floats:
 
 def find_blocks(design: Design) -> Ints:
     """Each cell's block: some raters on some strata."""
-    group = compact(design.stratum)[1] // _BLOCK_STRATA
+    group = design.stratum // _BLOCK_STRATA
     rater_in_group = group.astype(np.int64) * (design.rater.max() + 1) + design.rater
     ordered = np.sort(rater_in_group)
     cells_before = np.searchsorted(ordered, rater_in_group) - np.searchsorted(np.sort(group), group)

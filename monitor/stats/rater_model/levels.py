@@ -16,7 +16,7 @@ UNORDERED = "the labels have no order, and none is declared present"
 class Levels:
     """Cut k lies between levels k and k + 1. Severity is measured at the `pivot` cut."""
 
-    of_label: Ints
+    of_label: Ints  # -1 for a label that nobody gave
     names: tuple[str, ...]
     pivot: int
     pivot_is_present: bool  # otherwise it is the cut nearest the median answer
@@ -53,7 +53,7 @@ def find_levels(ratings: Ratings) -> Levels:
 
     band = np.arange(len(used)) if len(used) <= MOST_LEVELS else (below * (MOST_LEVELS - 1)) // 1
     level = np.unique(band + (np.arange(len(used)) >= first_high), return_inverse=True)[1]
-    of_label = np.zeros(len(scale.labels), dtype=np.int32)
+    of_label = np.full(len(scale.labels), -1, dtype=np.int32)
     of_label[used] = level
     members = [[scale.labels[code] for code in used[level == k]] for k in range(level.max() + 1)]
     names = tuple(each[0] if len(each) == 1 else f"{each[0]} to {each[-1]}" for each in members)

@@ -8,10 +8,10 @@ from scipy.special import ndtr
 from monitor.ratings import Bools, Codebook, Floats, Ints, Ratings
 from monitor.stats.intervals import Z95, Estimate
 from monitor.stats.rater_model.design import Design, lay_out
-from monitor.stats.rater_model.errors import Errors, standard_errors
 from monitor.stats.rater_model.fitting import Fit, fit
 from monitor.stats.rater_model.levels import obstacle
 from monitor.stats.rater_model.likelihood import CONSISTENCY, CUT, Curves, Grid, level_chances
+from monitor.stats.rater_model.uncertainty import StandardErrors, standard_errors
 
 
 @dataclass(frozen=True)
@@ -53,7 +53,7 @@ class RaterModel:
     by_task_type: tuple[TaskSeverity, ...]
     design: Design
     fit: Fit
-    errors: Errors
+    errors: StandardErrors
 
     @property
     def rate_of(self) -> str:
@@ -99,7 +99,7 @@ def fit_rater_model(ratings: Ratings) -> RaterModel | None:
 
 
 def _by_cell(
-    codebook: Codebook, design: Design, curves: Curves, errors: Errors
+    codebook: Codebook, design: Design, curves: Curves, errors: StandardErrors
 ) -> tuple[TaskSeverity, ...]:
     severity, rate, panel_rate = _against_panel(design, curves)
     return tuple(
@@ -116,7 +116,7 @@ def _by_cell(
 
 
 def _by_rater(
-    codebook: Codebook, design: Design, curves: Curves, errors: Errors
+    codebook: Codebook, design: Design, curves: Curves, errors: StandardErrors
 ) -> tuple[RaterTraits, ...]:
     """Means over each rater's task types, weighted by their own ratings."""
     codes, first_cells = np.unique(design.rater, return_index=True)

@@ -9,23 +9,18 @@ from scipy.sparse import csr_array
 from monitor.ratings import Floats, Ints
 from monitor.stats.rater_model.design import Design, totals
 from monitor.stats.rater_model.information import find_blocks
-from monitor.stats.rater_model.likelihood import (
-    CONSISTENCY,
-    CUT,
-)
+from monitor.stats.rater_model.likelihood import CONSISTENCY, CUT
 from monitor.stats.rater_model.pooling import Prior
 
 
 @dataclass(frozen=True)
-class Errors:
-    """Standard errors."""
-
+class StandardErrors:
     cell_severity: Floats
     rater_severity: Floats
     rater_consistency: Floats  # as Fisher's z
 
 
-def standard_errors(design: Design, prior: Prior, information: csr_array) -> Errors:
+def standard_errors(design: Design, prior: Prior, information: csr_array) -> StandardErrors:
     """From the normal approximation to the posterior."""
     width = len(prior.mean)
     panel_share = 1 / design.panel
@@ -39,7 +34,7 @@ def standard_errors(design: Design, prior: Prior, information: csr_array) -> Err
         by_cell[cells] = _variance(from_panel, of_cuts)
         by_rater[0, raters] += _variance(over_rater @ from_panel, of_cuts)
         by_rater[1, raters] += _variance(over_rater, of_consistency)
-    return Errors(np.sqrt(by_cell), *np.sqrt(by_rater[:, np.unique(design.rater)]))
+    return StandardErrors(np.sqrt(by_cell), *np.sqrt(by_rater[:, np.unique(design.rater)]))
 
 
 def _variance(contrasts: Floats, covariance: Floats) -> Floats:

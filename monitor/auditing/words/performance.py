@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from monitor.auditing.columns import TASK_TYPE
-from monitor.auditing.models import ModelAudit, Result
+from monitor.auditing.performance import ModelAudit, Performance
 from monitor.auditing.question import QuestionAudit
 from monitor.auditing.words.forms import Conclusion, Exhibit, Row, from_to
 from monitor.stats.intervals import with_interval
@@ -18,7 +18,7 @@ def exhibits(found: QuestionAudit) -> Iterator[Exhibit]:
     how = "Balanced accuracy against the majority, with thresholds fitted out of sample."
     for model in found.models:
         within = dict(model.within)
-        parts = (*within.pop("group", ()), *within.pop(TASK_TYPE))
+        parts = (*model.by_group, *within.pop(TASK_TYPE))
         overview = (model.overall, *(parts if len(found.task_types) > 1 else ()))
         yield _exhibit(model, "Task type", how, overview)
         own = "Balanced accuracy against each rater's own answers, lowest first."
@@ -55,7 +55,7 @@ def _judge(model: ModelAudit) -> Conclusion:
 
 
 def _exhibit(
-    model: ModelAudit, by: str, how: str, results: Sequence[Result], *, is_detail: bool = False
+    model: ModelAudit, by: str, how: str, results: Sequence[Performance], *, is_detail: bool = False
 ) -> Exhibit:
     rows = [
         Row(

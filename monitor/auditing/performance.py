@@ -1,5 +1,6 @@
 """A model's scores against the labels, always beside what the sampling alone would get."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -7,8 +8,8 @@ import numpy as np
 from monitor.auditing.categories import Masks
 from monitor.auditing.leak import Guess
 from monitor.auditing.score_file import ItemScores
-from monitor.auditing.slices import ALL
-from monitor.auditing.votes import PRESENT, Votes
+from monitor.auditing.slices import named_groups, whole
+from monitor.auditing.votes import PRESENT, TIE, Votes
 from monitor.ratings import Categories, Floats, Ints
 from monitor.stats.intervals import Estimate
 from monitor.stats.prediction import above_fitted_threshold, score_counts, spearman
@@ -16,7 +17,7 @@ from monitor.stats.reliability import FEWEST_ITEMS
 
 
 @dataclass(frozen=True)
-class Result:
+class Performance:
     """Balanced accuracies on the same items. Thresholds are fitted on the other folds."""
 
     name: str
@@ -36,9 +37,10 @@ class ModelAudit:
     model: str
     unscored_items: int  # have a majority, but no score
     unmatched_rows: int  # of the scores, that name no rated item
-    overall: Result  # against the majority
-    within: dict[str, tuple[Result, ...]]  # by column: task type, group, category, breakdowns
-    by_rater: tuple[Result, ...]  # against each rater's own answers
+    overall: Performance  # against the majority
+    within: dict[str, tuple[Performance, ...]]  # by column: task type, category, breakdowns
+    by_group: tuple[Performance, ...]  # of task types
+    by_rater: tuple[Performance, ...]  # against each rater's own answers
     rater_spread: tuple[float, float] | None  # the lowest and highest of those
     spearman_with_alpha: float | None  # over categories, each with its own threshold
     spearman_with_unanimity: float | None
@@ -48,44 +50,49 @@ def audit_model(
     scores: ItemScores,
     votes: Votes,
     baseline: Guess,
-    columns: list[tuple[str, Categories]],
+    columns: Mapping[str, Categories],
     masks: Masks | None,
 ) -> ModelAudit:
     """`columns` are those to report within. They include the column of the masks."""
-    everything = Categories(np.zeros(len(votes.items), dtype=np.int32), (ALL,))
-    per_category = _guess(scores, votes, dict(columns)[masks.column]) if masks else None
-    guesses = [_guess(scores, votes, everything), per_category, baseline.present]
+    per_category = _guess(scores, votes, columns[masks.column]) if masks else None
+    guesses = [_guess(scores, votes, whole(votes)), per_category, baseline.present]
     scored = ~np.isnan(scores.score)
 
-    def against_majority(column: Categories) -> tuple[Result, ...]:
+    def against_majority(column: Categories) -> list[Performance]:
         items = np.flatnonzero(scored & votes.decided & (column.codes >= 0))
-        return _results(column.names, column.codes[items], votes.majority[items], items, guesses)
+        return _measure(column.names, column.codes[items], votes.majority[items], items, guesses)
 
-    within: dict[str, tuple[Result, ...]] = {}
-    for name, column in columns:
-        within[name] = within.get(name, ()) + against_majority(column)
-
+    within = {name: tuple(against_majority(column)) for name, column in columns.items()}
     rows, ratings = scored[votes.item_of_rating], votes.ratings
     answers = (ratings.rater[rows], votes.cast[rows], votes.item_of_rating[rows])
-    by_rater = [each for each in _results(ratings.codebook.raters, *answers, guesses) if each.n]
-    spread = [
+    by_rater = [each for each in _measure(ratings.codebook.raters, *answers, guesses) if each.n]
+    with_alpha, with_unanimity = (
+        _correlations(within[masks.column], masks) if masks else (None, None)
+    )
+    return ModelAudit(
+        model=scores.model,
+        unscored_items=int((votes.decided & ~scored).sum()),
+        unmatched_rows=scores.unmatched_rows,
+        overall=against_majority(whole(votes))[0],
+        within=within,
+        by_group=tuple(against_majority(group)[0] for group in named_groups(votes)),
+        by_rater=tuple(sorted(by_rater, key=_lowest_first)),
+        rater_spread=_spread(by_rater),
+        spearman_with_alpha=with_alpha,
+        spearman_with_unanimity=with_unanimity,
+    )
+
+
+def _spread(by_rater: Sequence[Performance]) -> tuple[float, float] | None:
+    values = [
         each.balanced_accuracy.value
         for each in by_rater
         if each.balanced_accuracy and each.n >= FEWEST_ITEMS
     ]
-    return ModelAudit(
-        scores.model,
-        int((votes.decided & ~scored).sum()),
-        scores.unmatched_rows,
-        against_majority(everything)[0],
-        within,
-        tuple(sorted(by_rater, key=_lowest_first)),
-        (min(spread), max(spread)) if len(spread) > 1 else None,
-        *(_correlations(within[masks.column], masks) if masks else (None, None)),
-    )
+    return (min(values), max(values)) if len(values) > 1 else None
 
 
-def _lowest_first(result: Result) -> tuple[float, str]:
+def _lowest_first(result: Performance) -> tuple[float, str]:
     return result.balanced_accuracy.value if result.balanced_accuracy else np.inf, result.name
 
 
@@ -93,7 +100,7 @@ def _guess(scores: ItemScores, votes: Votes, groups: Categories) -> Floats:
     """1 for present, by item."""
     scored = ~np.isnan(scores.score)
     # Without shared items there is no majority to fit to, and the lone answers have to do.
-    teaches = votes.decided if votes.decided.any() else votes.majority >= 0
+    teaches = votes.decided if votes.decided.any() else votes.majority != TIE
     guess = np.full(len(scored), np.nan)
     guess[scored] = above_fitted_threshold(
         scores.score[scored],
@@ -104,9 +111,9 @@ def _guess(scores: ItemScores, votes: Votes, groups: Categories) -> Floats:
     return guess
 
 
-def _results(
+def _measure(
     names: tuple[str, ...], group: Ints, truth: Ints, item: Ints, guesses: list[Floats | None]
-) -> tuple[Result, ...]:
+) -> list[Performance]:
     """Each entry of `group`, `truth` and `item` is one answer to be guessed."""
     cell = group.astype(np.int64) * 2 + truth
 
@@ -120,10 +127,12 @@ def _results(
         return [score_counts(*each).balanced_accuracy for each in zip(counts, hits, strict=True)]
 
     sizes = np.bincount(group, minlength=len(names)).tolist()
-    return tuple(Result(*row) for row in zip(names, sizes, *map(by_group, guesses), strict=True))
+    return [Performance(*row) for row in zip(names, sizes, *map(by_group, guesses), strict=True)]
 
 
-def _correlations(results: tuple[Result, ...], masks: Masks) -> tuple[float | None, float | None]:
+def _correlations(
+    results: Sequence[Performance], masks: Masks
+) -> tuple[float | None, float | None]:
     found = {each.name: each.with_category_thresholds for each in results}
     figures = [
         (score.value, each.alpha.value if each.alpha else None, each.unanimity)
