@@ -7,8 +7,10 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator
 
+_UNSPACED = "\u3040-\u30ff\u3400-\u9fff"  # Chinese and Japanese, where a word can end anywhere
+_LETTER = rf"[^\W\d_{_UNSPACED}]"
 # A word ends at punctuation, between letters and digits, and before the capital in 'annLee'.
-_WORD = re.compile(r"\d+|(?:[^\W\d_](?:(?<![a-z])|(?![A-Z])))*[^\W\d_]")
+_WORD = re.compile(rf"\d+|[{_UNSPACED}]|{_LETTER}(?:(?!(?<=[a-z])[A-Z]){_LETTER})*")
 _SHORTEST_PART = 3
 
 
@@ -19,7 +21,7 @@ class Names:
     """
 
     def __init__(self, raters: Iterable[str]) -> None:
-        named = [name for name in raters if len(name) > 1 and not name.isdigit()]
+        named = [name for name in raters if len(key := _key(name)) > 1 and not key.isdigit()]
         self._whole = set(map(_key, named))
         self._parts = {part for name in named for part in _parts(name)}
         self._longest = max(map(len, self._whole), default=0)

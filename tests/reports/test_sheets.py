@@ -69,13 +69,14 @@ def test_an_unjudged_rater_is_not_told_that_all_is_well(read):
         ("takeByLee", "takeBy…"),
         ("zoe_1 zoe\N{COMBINING DIAERESIS}_2", "…_1 …_2"),
         ("dmitri3.wav", "…3.wav"),
+        ("王伟录音01", "…录音01"),
         ("annual 7", "annual 7"),
         ("bob and Cy", "bob and …"),
         ("Bob Ray's", "Bob Ray's"),
     ],
 )
 def test_names_are_hidden_as_whole_words_however_they_are_written(text, shown):
-    names = Names(["Ann Lee", "Bob Ray", "Bob Fox", "cy", "7", "Zoë", "dmitri@example.org"])
+    names = Names(["Ann Lee", "Bob Ray", "Bob Fox", "cy", "7", "Zoë", "dmitri@example.org", "王伟"])
     assert names.hidden(text, reader="Bob Ray") == shown
 
 
