@@ -7,8 +7,8 @@ import numpy as np
 
 from monitor.ratings import Codebook, Floats
 from monitor.rules.panel.cases import Case, Cases, Party, is_weighty
-from monitor.rules.panel.history import Stretches
 from monitor.rules.panel.pools import Estimate
+from monitor.rules.panel.stretches import Stretches
 from monitor.rules.panel.suspects import Suspect, suspects
 from monitor.rules.panel.view import View
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from monitor.ratings import Bools, Floats, Ints
 from monitor.rules.memory import Memory
-from monitor.rules.panel.history import Stretches
+from monitor.rules.panel.stretches import Stretches
 from monitor.rules.panel.tables import ALWAYS, NEVER
 
 Party = Literal["rater", "pair", "group"]

@@ -21,8 +21,9 @@ from monitor.rules.panel.aspects import Aspects
 from monitor.rules.panel.cases import Case, Cases
 from monitor.rules.panel.counts import MOST_TASK_TYPES
 from monitor.rules.panel.examples import Answers, Examples
-from monitor.rules.panel.history import History, Preview, Stretches
+from monitor.rules.panel.history import History, Preview
 from monitor.rules.panel.runs import find_changes
+from monitor.rules.panel.stretches import Stretches
 from monitor.rules.panel.tables import table_shape, tabulate
 
 _NEW_WORK = 0.8  # ratings for each item compared

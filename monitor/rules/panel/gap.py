@@ -49,7 +49,8 @@ class Gap(ShiftDetector):
         gap = Estimate.pooled(all_types, each.gap, each.weight, each.spread)
         is_near = np.abs(gap.value) - Z95 * np.sqrt(gap.variance) <= self.rule.tolerance
         is_clear = is_near & (gap.weight >= _CLEAR_WEIGHT)
-        return np.all(is_clear, axis=(0, 1, 2)) | self.cases.has_recovered
+        cleared: Bools = np.all(is_clear, axis=(0, 1, 2)) | self.cases.has_recovered
+        return cleared
 
     def _group_charges(self, view: View, by_rater: Estimate, theirs: Floats) -> Iterator[Charge]:
         groups, seen = self._groups, view.stretches.ratings.sum(axis=1) > 0

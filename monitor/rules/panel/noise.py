@@ -12,8 +12,8 @@ from monitor.rules.panel.accord import DOUBTFUL, LEAST_KAPPA, Accords
 from monitor.rules.panel.cases import Case, Party
 from monitor.rules.panel.examples import NO_LABEL, Answers
 from monitor.rules.panel.fold import Acquittal, Charge, PanelRule, acquittals, recovery_z
-from monitor.rules.panel.history import Stretches
 from monitor.rules.panel.phrases import size
+from monitor.rules.panel.stretches import Stretches
 from monitor.rules.panel.suspects import Suspect, hurdles, suspects
 from monitor.wording import coefficient, counted
 
@@ -35,9 +35,9 @@ class Noise(PanelRule[PatternRule]):
         own, usual = accords.own, accords.usual
         is_testable = self.cases.testable(stretches) & ~self.cases.members("pair")
         variance = own.variance(DOUBTFUL * usual.kappa) + _HEALTHY**2 * usual.variance(usual.kappa)
-        evidence = (_HEALTHY * usual.kappa - own.kappa) ** 2 / (2 * variance)
+        evidence = (_HEALTHY * usual.kappa - np.maximum(own.kappa, 0)) ** 2 / (2 * variance)
         evidence *= is_testable & accords.is_under(_UNRELATED)
-        needed = hurdles(stretches, 2 * self.budget, stretches.crowd)  # one side is tested
+        needed = hurdles(stretches, self.budget, stretches.crowd)
         for suspect in islice(suspects(stretches, evidence[:, None, None, :], needed), 1):
             yield self._charge(stretches[suspect.stretch], accords, suspect)
 

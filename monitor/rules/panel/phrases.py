@@ -10,7 +10,7 @@ from monitor.ratings import Codebook
 from monitor.rules.panel.cases import Case
 from monitor.rules.panel.comparison import TINY, Comparison
 from monitor.rules.panel.counts import MOST_TASK_TYPES
-from monitor.rules.panel.history import Stretches
+from monitor.rules.panel.stretches import Stretches
 from monitor.stats.intervals import Z95
 from monitor.wording import counted, listed, percent
 

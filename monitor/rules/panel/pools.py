@@ -11,7 +11,8 @@ from monitor.rules.panel.comparison import TINY, of_others
 from monitor.rules.panel.counts import Counts, type_cells
 from monitor.stats.sequential import evidence_beyond
 
-_POOLED_SHARES = (0.1, 0.25, 0.25)  # of the budget: all task types, the rarer, the commoner
+_POOLED_SHARES = (0.06, 0.22, 0.22)  # of the budget: all task types, the rarer, the commoner
+_ONLY_POOL = 0.25  # with one task type; not 1, since the slack counts on pools that overlap
 _HALVES = slice(1, 3)  # the rarer and the commoner
 _SECOND_HALF = 3  # in nats: the price of testing both halves together
 _TEAM_Z = 1.5
@@ -39,7 +40,7 @@ class Pools:
         shares = np.empty((len(members), members.shape[2]))
         shares[:, :3] = _POOLED_SHARES
         shares[:, 3:] = (1 - sum(_POOLED_SHARES)) / in_use.sum(axis=1, keepdims=True)
-        shares[np.count_nonzero(ratings[:, 0], axis=1) == 1] = 1  # the pools are all one test
+        shares[np.count_nonzero(ratings[:, 0], axis=1) == 1] = _ONLY_POOL
         return cls(members, shares[:, None, :, None])
 
 

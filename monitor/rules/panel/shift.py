@@ -11,8 +11,8 @@ from monitor.rules.panel.accord import DOUBTFUL
 from monitor.rules.panel.cases import Case
 from monitor.rules.panel.examples import NO_LABEL, Answers
 from monitor.rules.panel.fold import Acquittal, Charge, PanelRule, acquittals, recovery_z
-from monitor.rules.panel.history import Stretches
 from monitor.rules.panel.pools import Estimate
+from monitor.rules.panel.stretches import Stretches
 from monitor.rules.panel.view import View
 
 # In tolerances: a recovered rater's gap is probably under the first, and surely under the second.

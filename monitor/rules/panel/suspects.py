@@ -6,13 +6,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from monitor.ratings import Floats, Ints
-from monitor.rules.panel.history import Stretches
+from monitor.rules.panel.stretches import Stretches
 from monitor.stats.sequential import mixture_boundary
 
 # The bounds treat overlapping pools and stretches as separate chances to err, and so would spend
 # only a small part of the budget. These factors, set by simulation, give some of it back.
-WHOLE_SLACK = 4
-LATER_SLACK = 40
+WHOLE_SLACK = 3
+LATER_SLACK = 30
+PAIRED_SLACK = 2.5  # for differences on shared items, whose variance is taken on the high side
 
 
 @dataclass(frozen=True)

@@ -9,10 +9,10 @@ import numpy as np
 from monitor.ratings import Bools, Floats, Ints
 from monitor.rules.panel.cases import Cases
 from monitor.rules.panel.comparison import Comparison, Past, compare
-from monitor.rules.panel.history import Stretches
 from monitor.rules.panel.pools import Estimate, Pools
 from monitor.rules.panel.runs import own_inflation
-from monitor.rules.panel.suspects import hurdles
+from monitor.rules.panel.stretches import Stretches
+from monitor.rules.panel.suspects import PAIRED_SLACK, hurdles
 
 
 @dataclass(frozen=True)
@@ -47,4 +47,5 @@ class View:
 
     def hurdles(self, budget: float, rivals: Ints) -> Floats:
         aspects = self.pools.members.shape[1]
-        return hurdles(self.stretches, budget * self.pools.shares / aspects, rivals)
+        slack = np.where(self.stretches.is_paired, PAIRED_SLACK, 1)[:, None, None, None]
+        return hurdles(self.stretches, budget * slack * self.pools.shares / aspects, rivals)
