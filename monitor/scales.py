@@ -57,10 +57,16 @@ KNOWN_SCALES = (
     _levels("bad, poor, fair, good, excellent"),
 )
 
+# How R, pandas, spreadsheets and people write that there is no answer.
+_NO_ANSWER = {"na", "n/a", "#n/a", "<na>", "nan", "-", "skip", "skipped"}
+
 MOST_STRAYS = 0.25  # of the answers; beyond it, the odd labels are taken as classes
 WIDEST_FILLED_RANGE = 20
 
 _NUMBER = re.compile(r"[+-]?\d{1,15}(\.\d+)?", re.ASCII)
+_STEP = re.compile(
+    r"[+-]?\d{1,3}(?=$|\s*[-=:.)(\N{EN DASH}]\s*[^\W\d])", re.ASCII
+)  # "1 - Very bad"
 
 
 def name_key(text: str) -> str:
@@ -72,6 +78,10 @@ def label_key(text: str) -> str:
     """As `name_key`; also not_present is 'not present', and 1.0 is 1, as spreadsheets have it."""
     spaced = re.sub(r"(?<=[a-z])[_-](?=[a-z])", " ", name_key(text))
     return re.sub(r"^([+-]?\d+)\.0+$|(?<=[a-z])\.$", r"\1", spaced)
+
+
+def means_no_answer(label: str) -> bool:
+    return label_key(label) in _NO_ANSWER
 
 
 def infer_scale(
@@ -90,12 +100,20 @@ def infer_scale(
     listed = spelt(order or ([*absent, *present] if absent else ()))
     allowed = dict.fromkeys(listed, 1) or dict.fromkeys(spelt(present), 0) | dict(counts)
     scale = _in_order(listed) if order else _recognise(allowed, closed=bool(listed))
+    if not listed and not is_recognised(scale):
+        given = {label: count for label, count in allowed.items() if not means_no_answer(label)}
+        if given and is_recognised(without := _recognise(given, closed=False)):
+            scale = without
     if not present:
         return scale
     if not set(spelt(present)) <= set(scale.labels):
         scale = _in_order(listed) if order else Scale(tuple(sorted(allowed, key=label_key)))
     meaning = tuple(label in spelt(present) for label in scale.labels)
     return Scale(scale.labels, scale.ordinal, scale.values, meaning)
+
+
+def is_recognised(scale: Scale) -> bool:
+    return scale.values is not None or scale.ordinal or scale.present is not None
 
 
 def names_presence(scale: Scale) -> bool:
@@ -112,6 +130,9 @@ def _recognise(counts: Mapping[str, int], *, closed: bool) -> Scale:
             return Scale(labels, len(labels) > 2, _values(labels), cut)
     if values := _values(list(counts)):
         return _in_order(_number_line(dict(zip(counts, values, strict=True)), fill=not closed))
+    steps = {int(step[0]): label for label in counts if (step := _STEP.match(label))}
+    if len(steps) == len(counts) > 2:
+        return Scale(tuple(steps[step] for step in sorted(steps)), ordinal=True)
     return Scale(tuple(sorted(counts, key=label_key)))
 
 

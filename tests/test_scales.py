@@ -45,6 +45,11 @@ def test_numbers_are_ordered_by_value_with_unused_steps_filled():
     assert scale_of("1", "-1", "0").values == (-1, 0, 1)
 
 
+def test_numbered_steps_are_ordered_by_their_numbers():
+    assert scale_of("10 (best)", "2", "1 - Bad").labels == ("1 - Bad", "2", "10 (best)")
+    assert not scale_of("3d", "2d", "1-2 people").ordinal
+
+
 def test_a_rare_odd_label_among_presence_labels_is_unknown():
     scale = infer_scale({"present": 50, "absent": 50, "presnt": 1})
     assert scale.labels == ("absent", "present")

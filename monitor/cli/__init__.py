@@ -5,11 +5,13 @@ import gc
 import io
 import os
 import sys
+from typing import Annotated
 
 import typer
 
-from monitor.cli import audit, look, loop, operate, pages, start
+from monitor.cli import audit, look, loop, operate, pages, reload, start
 from monitor.errors import MonitorError, plainly
+from monitor.version import __version__
 
 app = typer.Typer(
     help="Hear early, and rarely in vain, that a rater has parted from the others.",
@@ -18,8 +20,15 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for commands in (start, look, operate, pages, loop, audit):
+for commands in (start, look, operate, reload, pages, loop, audit):
     app.add_typer(commands.app)
+
+
+@app.callback(invoke_without_command=True)
+def _options(version: Annotated[bool, typer.Option("--version", help="Print it.")] = False) -> None:
+    if version:
+        print(f"annotation-monitor {__version__}")
+        raise typer.Exit
 
 
 def main() -> None:

@@ -1,9 +1,9 @@
 """Settings that say how a log's columns become ratings."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 from zoneinfo import ZoneInfo, available_timezones
 
-from pydantic import AfterValidator
+from pydantic import AfterValidator, BeforeValidator
 
 from monitor.config.values import Names, Section
 from monitor.errors import suggestion
@@ -18,13 +18,17 @@ def _known_zone(name: str) -> str:
     return name
 
 
+def _joined(typed: Any) -> Any:
+    return ",".join(map(str, typed)) if isinstance(typed, list | tuple) else typed
+
+
 class Columns(Section):
     """Everything that stored ratings depend on: a change here reloads the sources."""
 
     timezone: Annotated[str, AfterValidator(_known_zone)]
     rater: str | None = None
     item: Names = ()
-    label: str | None = None
+    label: Annotated[str | None, BeforeValidator(_joined, json_schema_input_type=Names)] = None
     time: str | None = None
     task_type: str | None = None
     duration: str | None = None

@@ -8,7 +8,7 @@ from typing import Any
 
 from monitor.bundled import DEFAULT_RULES
 from monitor.ratings import Scale
-from monitor.scales import names_presence
+from monitor.scales import label_key, names_presence
 
 _LISTS = ("item", "present", "scale")
 _COMMENT_COLUMN = 26
@@ -22,22 +22,29 @@ def starter_rules(
         if key in _LISTS:
             value = [name.strip() for name in value.split(",")]
         values[key] = _from_folder(folder, value) if isinstance(value, Path) else value
-    if len(scales) == 1 and "scale" not in flags:
-        values = _label_lists(scales[0]) | values
+    if "scale" not in flags:
+        values = _label_lists(scales) | values
     text = DEFAULT_RULES.read_text(encoding="utf-8")
     for key, value in values.items():
         text = _with_value(text, key, value)
     return text
 
 
-def _label_lists(scale: Scale) -> dict[str, list[str]]:
+def _label_lists(scales: Sequence[Scale]) -> dict[str, list[str]]:
     """Written out, so that a stray label later is set aside rather than changing the scale."""
-    if scale.present is None or all(scale.present) or names_presence(scale):
+    pinned = [each for each in scales if not all(each.present or ()) and not names_presence(each)]
+    meanings = {
+        label_key(label): (label, is_present)
+        for scale in pinned
+        for label, is_present in zip(scale.labels, scale.present or (), strict=True)
+    }
+    # The lists apply to every question that uses one of their labels.
+    others = {label_key(label) for each in scales if each not in pinned for label in each.labels}
+    if not meanings or others & meanings.keys():
         return {}
-    labelled = list(zip(scale.labels, scale.present, strict=True))
     return {
-        "present": [label for label, is_present in labelled if is_present],
-        "absent": [label for label, is_present in labelled if not is_present],
+        "present": [label for label, is_present in meanings.values() if is_present],
+        "absent": [label for label, is_present in meanings.values() if not is_present],
     }
 
 

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
+import numpy as np
+
 from monitor.campaign import Ledger, Rejection
 from monitor.config import Settings
 from monitor.config.rules import ScopedRule
@@ -13,6 +15,7 @@ from monitor.store.database import Database
 from monitor.store.sources import inferred_layouts
 from monitor.wording import counted, listed
 
+MANY_SUPERSEDED = 0.2
 QUESTIONS_DESCRIBED = 6
 REJECTIONS_LISTED = 1000
 
@@ -41,8 +44,36 @@ def inferences(
         yield prefix + _describe(question.scale)
     if gold_answers := sum(question.gold_answers for question in survey.questions):
         yield f"{counted(gold_answers, 'answer')} by {settings.gold_rater} are gold, not ratings."
+    yield from _doubts(survey, questions)
     if questions:
         yield from _unmatched_settings(settings, questions)
+
+
+def _doubts(survey: Survey, questions: Sequence[Ratings]) -> Iterator[str]:
+    if any(each.census["gold"].any() for each in survey.questions) and not any(
+        each.gold is not None for each in questions
+    ):
+        yield "No value in the gold column is one of the labels, so there is no gold."
+    superseded = sum(int(each.superseded.sum()) for each in questions)
+    if superseded > MANY_SUPERSEDED * sum(map(len, questions)):
+        yield (
+            "Raters answered many items more than once, and only the last answer counts. "
+            "If another column tells those answers apart, add it with --item."
+        )
+    if conflicts := sum(map(_conflicts, questions)):
+        yield (
+            f"{counted(conflicts, 'answer')} gave way to another label from the same rater, on the "
+            "same item, at the same time. If a file is outdated, remove it and `monitor reload`."
+        )
+
+
+def _conflicts(ratings: Ratings) -> int:
+    """Simultaneous answers by one rater on one item are neighbours in the log's order."""
+    rows = np.flatnonzero(ratings.superseded)
+    if ratings.time is None:
+        return 0
+    alike = [each[rows] == each[rows + 1] for each in (ratings.time, ratings.rater, ratings.item)]
+    return int(np.all([*alike, ratings.label[rows] != ratings.label[rows + 1]], axis=0).sum())
 
 
 def _describe(scale: Scale) -> str:
@@ -50,8 +81,10 @@ def _describe(scale: Scale) -> str:
         f"Scale: {' < '.join(scale.labels)}. " if scale.ordinal and len(scale.labels) < 12 else ""
     )
     if scale.present is None:
-        labels = order or f"Labels: {listed(scale.labels, 8)}. "
-        return f"{labels}None is known to mean present; name some with --present."
+        if order:
+            return f"{order}None is known to mean present; name some with --present."
+        labels = listed(scale.labels, 8)
+        return f"Labels: {labels}. --present names the present ones, and --scale an order."
     sides = [
         listed(
             [

@@ -114,7 +114,7 @@ class Assembler:
         )
 
     def _gold(self, question: Question, item: Ints, in_log: Ints | None) -> Ints | None:
-        gold = None if in_log is None else question.label_code[in_log]
+        gold = None if in_log is None else question.gold_code[in_log]
         if not question.gold_answers:
             return gold
         given = fetch_answers(

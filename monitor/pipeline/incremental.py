@@ -3,7 +3,7 @@
 import hashlib
 from dataclasses import dataclass
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from monitor import sources
 from monitor.config import Settings
@@ -14,7 +14,8 @@ from monitor.store.checkpoints import OWED
 from monitor.store.database import Database
 from monitor.store.memos import recall, remember
 from monitor.store.merge import Change, merge_staged
-from monitor.store.sources import current_mapping, read_positions, stored_records, switch_mapping
+from monitor.store.rereading import RELOAD, reload, remap
+from monitor.store.sources import read_positions, stored_records
 from monitor.version import __version__
 
 if TYPE_CHECKING:
@@ -34,34 +35,35 @@ class Progress:
 
 def collect(database: Database, settings: Settings, *, thorough: bool) -> Intake:
     """Stage what is new in the sources. Call outside a transaction: a source may fail."""
-    mapping = _mapping(settings)
+    edited = _edited_keys(database, settings)
     has_kept_columns = recall(database, "kept columns", []) == list(settings.kept_columns)
-    positions = read_positions(database, mapping) if has_kept_columns else {}
+    carries_on = has_kept_columns and not edited and not recall(database, RELOAD)
+    positions = read_positions(database) if carries_on else {}
     reading = Reading(True, thorough, positions.get, partial(stored_records, database))
     intake = sources.stage(database, settings, reading)
-    if current_mapping(database) not in (None, mapping) and not intake.deliveries:
-        # A mapping that reads nothing is a slip, and must not put the stored ratings away.
-        for failure in intake.failures:
-            raise MonitorError(failure.reason)
+    if edited and intake.failures and not intake.deliveries:
+        raise MonitorError(intake.failures[0].reason)
     return intake
 
 
 def advance(database: Database, intake: Intake, settings: Settings, *, thorough: bool) -> Progress:
     """Store what was staged and judge it. Call inside the run's transaction."""
-    if current_mapping(database) != _mapping(settings):
-        switch_mapping(database, _mapping(settings))
-    change = merge_staged(database, intake.deliveries) if intake.deliveries else Change()
+    change = _store(database, intake, settings)
     owed = recall(database, OWED) if thorough else None
     last = recall(database, "last judged", {})
     digest = _digest(settings)
-    if not intake.deliveries and owed is None and last.get("digest") == digest:
+    if change is None and owed is None and last.get("digest") == digest:
         return Progress()
 
     if owed is not None:
         remember(database, OWED, None)
     if not intake.failures:
         remember(database, "kept columns", settings.kept_columns)
-    now, new_ratings = _judge(database, settings, change, owed)
+    if last and last["digest"] != digest:
+        from monitor.pipeline.misspellings import refuse_misspelt_names
+
+        refuse_misspelt_names(database, settings, is_finished=False)
+    now, new_ratings = _judge(database, settings, change or Change(), owed)
     absent = _presumed_absent(now)
     rejected = now.ledger.rejected
     remember(database, "last judged", {"digest": digest, "rejected": rejected, "absent": absent})
@@ -76,6 +78,19 @@ def advance(database: Database, intake: Intake, settings: Settings, *, thorough:
 
 def overview(database: Database, settings: Settings) -> "Overview":
     return _judge(database, settings, Change(), None)[0]
+
+
+def _store(database: Database, intake: Intake, settings: Settings) -> Change | None:
+    edited = _edited_keys(database, settings)
+    if recall(database, "mapping") != _mapping(settings):
+        remember(database, "mapping", _mapping(settings))
+    # A reload waits for every source, since one that fails must not look like deleted data.
+    if recall(database, RELOAD) and not intake.failures:
+        remember(database, RELOAD, False)
+        return reload(database, intake.deliveries)
+    if edited:
+        return remap(database, intake.deliveries, edited)
+    return merge_staged(database, intake.deliveries) if intake.deliveries else None
 
 
 def _judge(
@@ -99,9 +114,17 @@ def _presumed_absent(now: "Overview") -> dict[str, str]:
     }
 
 
-def _mapping(settings: Settings) -> str:
+def _edited_keys(database: Database, settings: Settings) -> set[str]:
+    """The keys of the mapping that differ from those under which the answers were stored."""
+    new = _mapping(settings)
+    old = recall(database, "mapping", new)
+    return {key for key in old | new if old.get(key) != new.get(key)}
+
+
+def _mapping(settings: Settings) -> dict[str, Any]:
     # Leaving out unset keys lets a later version add one without reloading everyone's ratings.
-    return settings.model_dump_json(include=set(Columns.model_fields), exclude_defaults=True)
+    keys = set(Columns.model_fields)
+    return settings.model_dump(mode="json", include=keys, exclude_defaults=True)
 
 
 def _digest(settings: Settings) -> str:

@@ -6,13 +6,14 @@ The store keeps what the log said, so a new present set or scale never needs a r
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
+from functools import partial
 
 import numpy as np
 
 from monitor.config import Settings
 from monitor.pipeline.spellings import UNKNOWN, Spellings
-from monitor.ratings import Bools, Ints, Scale
-from monitor.scales import infer_scale, label_key, name_key
+from monitor.ratings import NO_GOLD, Bools, Ints, Scale
+from monitor.scales import infer_scale, is_recognised, label_key, means_no_answer, name_key
 from monitor.store.answers import Columns, Selection, read_terms, take_census
 from monitor.store.census import OPTIONAL_COLUMNS
 from monitor.store.database import Database
@@ -27,11 +28,13 @@ class Question:
     raters: Spellings
     task_types: Spellings
     scale: Scale
-    label_code: Ints  # by term, for labels and gold answers alike
+    label_code: Ints  # by term
+    gold_code: Ints
     tie_order: tuple[int, ...]  # the label terms, by their keys
     census: Columns  # of the answers that count
     counted: Selection
     unknown: Selection  # answers with a label that is not on the scale
+    skipped: int  # answers such as NA
     by_gold_rater: Selection
     gold_answers: int  # given by the gold rater
 
@@ -42,7 +45,7 @@ class Question:
     @property
     def optional_columns(self) -> list[str]:
         filled = [name for name in OPTIONAL_COLUMNS if self.census[name].any()]
-        has_gold = (self.label_code[self.census["gold"]] != UNKNOWN).any()
+        has_gold = (self.gold_code[self.census["gold"]] != NO_GOLD).any()
         return [*filled, "gold"] if has_gold else filled
 
 
@@ -68,10 +71,11 @@ def survey(database: Database, settings: Settings, until: datetime | None = None
         )
         for code, name in enumerate(names.names)
     ]
+    blanks = int(census["answers"].sum() - answered["answers"].sum())
     return Survey(
         tuple(question for question in questions if question.answers),
         tuple(question.unknown for question in questions),
-        skipped=int(census["answers"].sum() - answered["answers"].sum()),
+        skipped=blanks + sum(question.skipped for question in questions),
     )
 
 
@@ -92,11 +96,15 @@ def _interpret(
     code_of = {label_key(label): code for code, label in enumerate(scale.labels)}
     label_terms = sorted(_distinct(census["label"]), key=lambda term: label_key(terms[term]))
     label_code = np.full(len(terms), UNKNOWN, dtype=np.int32)
-    for term in {*label_terms, *_distinct(census["gold"])}:
-        label_code[term] = code_of.get(label_key(terms[term]), UNKNOWN)
+    label_code[label_terms] = [code_of.get(label_key(terms[t]), UNKNOWN) for t in label_terms]
+    golds = _distinct(census["gold"])
+    code_of = _gold_in_other_words([terms[term] for term in golds], scale) | code_of
+    gold_code = np.full(len(terms), NO_GOLD, dtype=np.int32)
+    gold_code[golds] = [code_of.get(label_key(terms[term]), NO_GOLD) for term in golds]
 
     counted = _rows(census, (label_code[census["label"]] != UNKNOWN) & ~by_gold_rater)
     known = [term for term in label_terms if label_code[term] != UNKNOWN]
+    skips = [t for t in label_terms if label_code[t] == UNKNOWN and means_no_answer(terms[t])]
     selection = Selection(_distinct(census["question"]), known, until=until)
     return Question(
         key=name_key(name),
@@ -105,10 +113,12 @@ def _interpret(
         task_types=Spellings.gather(counted["task_type"], terms),
         scale=scale,
         label_code=label_code,
+        gold_code=gold_code,
         tie_order=tuple(known),
         census=counted,
         counted=replace(selection, but_raters=gold_terms),
-        unknown=replace(selection, labels=set(label_terms) - set(known)),
+        unknown=replace(selection, labels=set(label_terms) - {*known, *skips}),
+        skipped=int(census["answers"][np.isin(census["label"], skips)].sum()),
         by_gold_rater=replace(selection, only_raters=gold_terms),
         gold_answers=int(census["answers"][by_gold_rater].sum()),
     )
@@ -119,22 +129,37 @@ def _scale(census: Columns, terms: Sequence[str], settings: Settings, *, is_alon
     uses = np.bincount(labels.code[census["label"]], census["answers"]).astype(int).tolist()
     counts = dict(zip(labels.names, uses, strict=True))
 
-    golds = Spellings.gather(census["gold"][census["gold"] != BLANK], terms, label_key)
-    unchosen = [each for each in golds.names if label_key(each) not in labels.keys]
-    if len(unchosen) <= len(golds.names) / 2:  # else the column holds something other than labels
-        counts |= dict.fromkeys(unchosen, 0)
-
     def if_meant(declared: Sequence[str]) -> Sequence[str]:
         """Among several questions, a list of labels is for those that use any of them."""
         return declared if is_alone or set(map(label_key, declared)) & set(labels.keys) else ()
 
     has_cut = bool(if_meant([*settings.present, *settings.absent]))
-    return infer_scale(
-        counts,
+    scale_of = partial(
+        infer_scale,
         present=settings.present if has_cut else (),
         absent=settings.absent if has_cut else (),
         order=if_meant(settings.scale),
     )
+    scale = scale_of(counts)
+
+    # A right answer that nobody has chosen is still a label, unless it is foreign to the scale.
+    golds = Spellings.gather(census["gold"][census["gold"] != BLANK], terms, label_key).names
+    golds = tuple(each for each in golds if not means_no_answer(each))
+    unchosen = [each for each in golds if label_key(each) not in labels.keys]
+    if not 0 < len(unchosen) <= len(golds) / 2:
+        return scale
+    wider = scale_of(counts | dict.fromkeys(unchosen, 0))
+    return wider if is_recognised(wider) or not is_recognised(scale) else scale
+
+
+def _gold_in_other_words(golds: Sequence[str], scale: Scale) -> dict[str, int]:
+    """Label codes for gold that says 1 and 0 where the raters say yes and no."""
+    given = {label_key(each): 1 for each in golds if each and not means_no_answer(each)}
+    if not given or scale.present is None or sorted(scale.present) != [False, True]:
+        return {}
+    own = infer_scale(given)
+    meanings = zip(own.labels, own.present or (), strict=False)
+    return {label_key(label): scale.present.index(meaning) for label, meaning in meanings}
 
 
 def _rows(census: Columns, wanted: Bools) -> Columns:

@@ -14,9 +14,10 @@ from monitor.pipeline.misspellings import refuse_misspelt_names
 from monitor.pipeline.questions import survey
 from monitor.pipeline.side_tables import SideTables
 from monitor.staging import Reading
+from monitor.store.answers import read_rejections
 from monitor.store.database import Database
 from monitor.store.merge import merge_staged
-from monitor.store.sources import switch_mapping
+from monitor.wording import counted
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -33,9 +34,20 @@ def load(
     intake = sources.stage(database, settings, reading or Reading(), frame=frame)
     for failure in intake.failures:
         raise MonitorError(failure.reason)
-    switch_mapping(database, "one look")
-    merge_staged(database, intake.deliveries)
-    refuse_misspelt_names(database, settings)
+    if not merge_staged(database, intake.deliveries).answers:
+        _refuse_if_rejected(database)
+    refuse_misspelt_names(database, settings, is_finished=True)
+
+
+def _refuse_if_rejected(database: Database) -> None:
+    """With every row set aside, "no alerts" would be a false comfort."""
+    rejected, rejections = read_rejections(database, (), limit=1)
+    for first in rejections:
+        raise MonitorError(
+            f"No row could be read ({counted(rejected, 'row')} set aside). {first.source}, "
+            f"line {first.line}: {first.reason}.\n"
+            "Name the right column with its flag, or leave the time out with --time @none."
+        )
 
 
 def read_campaign(

@@ -11,7 +11,7 @@ from monitor.sources.details import with_details
 from monitor.sources.formats import Format, recognise_format
 from monitor.sources.layout import NO_COLUMN, PATH_RATERS, Answer, Layout
 from monitor.sources.roles import Roles
-from monitor.sources.table import Table, name_key
+from monitor.sources.table import Table, column_key
 from monitor.wording import listed
 
 _PLAIN = Format(name="")
@@ -58,7 +58,7 @@ def _with_whole_key(roles: Roles, layout: Layout) -> Layout:
     item = ",".join(layout.item)
     finding = f"raters answer the same {item} for more than one {part}."
     remedy = f"If those are different items, give --item {item},{part}"
-    if name_key(item) == "item":
+    if column_key(item) == "item":
         return replace(layout, notes=(*layout.notes, f"Note that {finding} {remedy}."))
     raise MonitorError(f"In {roles.table.name}, {finding}\n{remedy}; if repeats, --item {item}.")
 
@@ -134,6 +134,6 @@ def _gold(roles: Roles, labels: Sequence[str], question: str | None) -> str | No
         return None
     # A column called gold may only mark the rows that have a known answer.
     golds, given = (
-        {v.lower() for v in roles.table.values(name) if v} for name in (found, labels[0])
+        {v.lower() for v in roles.table.values(name) if v} - {"na"} for name in (found, labels[0])
     )
     return None if golds and golds <= _FLAG_WORDS and given and not golds & given else found

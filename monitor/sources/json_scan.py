@@ -17,9 +17,9 @@ from monitor.sources.table import (
     Database,
     Scan,
     Table,
+    column_key,
     escaped,
     literal,
-    name_key,
 )
 from monitor.sources.text import Content
 
@@ -46,7 +46,7 @@ def scan_json(database: Database, content: Content, settings: Columns | None) ->
         if kinds.pop(parent, set()) - {"NULL"}:
             return None
     columns = tuple(_column(keys, kind) for keys, kind in kinds.items())
-    if len({name_key(column.name) for column in columns}) < len(columns):
+    if len({column_key(column.name) for column in columns}) < len(columns):
         return None
     first = records.every_record(content)
     rows = islice(records.flat_rows(first, name, settings), SAMPLE_ROWS)

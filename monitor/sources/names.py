@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from monitor.config.columns import Columns
-from monitor.sources.table import name_key
+from monitor.sources.table import column_key
 
 
 def _words(text: str, endings: str = "") -> tuple[str, ...]:
@@ -73,7 +73,7 @@ _UNIT = re.compile(
 @lru_cache(maxsize=4096)
 def word_of(name: str) -> str:
     """A name as the vocabulary spells it: "data.Task Type" is "tasktype"."""
-    return name_key(re.split("[.:]", name)[-1]).lstrip("_")
+    return column_key(re.split("[.:]", name)[-1]).lstrip("_")
 
 
 def named_as(role: str, names: Iterable[str]) -> list[str]:
@@ -86,7 +86,7 @@ def named_as(role: str, names: Iterable[str]) -> list[str]:
 
 
 def _joined(name: str) -> str:
-    return name_key(name).replace(".", "")
+    return column_key(name).replace(".", "")
 
 
 def _spelling(name: str, words: tuple[str, ...]) -> str:

@@ -10,7 +10,7 @@ from monitor.errors import MonitorError, suggestion
 from monitor.sources.formats import Format
 from monitor.sources.layout import NO_COLUMN, PATH_RATERS, Answer
 from monitor.sources.names import CANONICAL, named_as
-from monitor.sources.table import Table, name_key
+from monitor.sources.table import Table, column_key
 from monitor.wording import listed
 
 _REMARK = re.compile("comment|feedback|remark|note|reason|explanation|rationale", re.IGNORECASE)
@@ -132,7 +132,7 @@ class Roles:
     def by_name(self, role: str, among: Sequence[str] | None = None) -> str | None:
         found = named_as(role, self._free() if among is None else among)
         found = [name for name in found if any(self.table.values(name))] or found
-        if not found or name_key(found[0]) == CANONICAL.get(role):
+        if not found or column_key(found[0]) == CANONICAL.get(role):
             return found[0] if found else None
         # An id and a name for the same things give the same figures.
         interchangeable = role in ("rater", "item") and all(

@@ -20,8 +20,8 @@ from monitor.sources.table import (
     Scan,
     Table,
     cell_text,
+    column_key,
     escaped,
-    name_key,
     text_columns,
     too_wide,
 )
@@ -78,11 +78,11 @@ def spool_named(
     Records that spell a name in different ways, as "Label" and "label", share its column.
     """
     header = dict.fromkeys(expected)
-    spellings = {name_key(each): each for each in expected}
+    spellings = {column_key(each): each for each in expected}
 
     def respelt(cells: Mapping[str, str | None]) -> dict[str, str | None]:
         new = (key for key in cells if key not in header)
-        firsts = {key: spellings.setdefault(name_key(key), key) for key in new}
+        firsts = {key: spellings.setdefault(column_key(key), key) for key in new}
         found = {key if firsts.get(key, key) in cells else firsts[key]: cells[key] for key in cells}
         header.update(dict.fromkeys(found))
         if len(header) > MAX_COLUMNS:

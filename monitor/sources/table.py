@@ -62,7 +62,7 @@ class Table:
 
     def find(self, name: str) -> Column | None:
         """The column of this name, in any letter case and spacing."""
-        alike = self._by_key.get(name_key(name), [])
+        alike = self._by_key.get(column_key(name), [])
         found = [column for column in alike if column.name == name] or alike
         if any(self.values(twin) != self.values(found[0]) for twin in found[1:]):
             raise MonitorError(f"{self.name} has two columns called {name!r}. Rename one.")
@@ -103,7 +103,7 @@ class Table:
     def _by_key(self) -> Mapping[str, list[Column]]:
         by_key: dict[str, list[Column]] = {}
         for column in self.columns:
-            by_key.setdefault(name_key(column.name), []).append(column)
+            by_key.setdefault(column_key(column.name), []).append(column)
         return by_key
 
 
@@ -118,7 +118,7 @@ def too_wide(source: str) -> MonitorError:
     return MonitorError(f"{source} has more than {MAX_COLUMNS:,} columns, which is the limit.")
 
 
-def name_key(name: str) -> str:
+def column_key(name: str) -> str:
     """What "Task type", "task_type" and "TaskType" have in common."""
     return _BETWEEN_WORDS.sub("", tidy(name).casefold())
 

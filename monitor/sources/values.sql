@@ -107,6 +107,8 @@ CREATE OR REPLACE TEMP MACRO cell_time(cell, zone, date_order) AS coalesce(
          WHEN regexp_full_match(cell, '\d{4}-\d\d-\d\d[T ][\d:.]+')
          THEN from_zone(try_cast(cell AS TIMESTAMP), zone)
          WHEN cell LIKE '________T______Z' THEN try_strptime(cell, '%Y%m%dT%H%M%SZ')
+         WHEN regexp_full_match(cell, '(19|20)\d{6}[T_ -]?\d{6}')
+         THEN from_zone(try_strptime(cell[:8] || cell[-6:], '%Y%m%d%H%M%S'), zone)
          ELSE numbered_time(try_cast(replace(cell, ',', '.') AS DOUBLE), zone)
     END,
     written_time(cell_text(cell), zone, date_order));

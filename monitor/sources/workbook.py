@@ -11,7 +11,7 @@ from monitor.errors import MonitorError
 from monitor.sources.header import find_header
 from monitor.sources.names import familiarity
 from monitor.sources.rows import Spooled, spool
-from monitor.sources.table import Table, cell_text, name_key, tidy
+from monitor.sources.table import Table, cell_text, column_key, tidy
 from monitor.sources.text import Content
 from monitor.wording import listed
 
@@ -32,12 +32,12 @@ def read_workbook(content: Content, settings: Columns | None, scratch: Path) -> 
     if not sheets:
         return None
     main = max(sheets, key=lambda sheet: (familiarity(sheet.header, settings), len(sheet.rows)))
-    keys = [name_key(name) for name in main.header]
-    alike = [each for each in sheets if {*map(name_key, each.header), ""} == {*keys, ""}]
+    keys = [column_key(name) for name in main.header]
+    alike = [each for each in sheets if {*map(column_key, each.header), ""} == {*keys, ""}]
 
     def rows() -> Iterator[Spooled]:
         for sheet in alike:
-            own = [name_key(name) for name in sheet.header]
+            own = [column_key(name) for name in sheet.header]
             order = range(len(keys)) if own == keys else [own.index(k) if k else 0 for k in keys]
             for line, cells in enumerate(sheet.rows, sheet.first_line):
                 if any(cells):

@@ -12,7 +12,6 @@ from monitor.campaign import Rejection
 from monitor.ratings import Ints
 from monitor.store import census
 from monitor.store.database import Database
-from monitor.store.sources import current_mapping
 
 Columns = dict[str, NDArray[Any]]
 
@@ -122,10 +121,10 @@ def read_rejections(
                    'unknown label "' || text[:60] || '"; list it in `present`, `absent` or `scale`'
             FROM answers JOIN terms ON id = label WHERE {_any(unknown_labels)}
         )
-        JOIN sources ON id = source AND mapping = ?
+        JOIN sources ON id = source
         ORDER BY name, line, reason LIMIT ?
         """,
-        [current_mapping(database), limit],
+        [limit],
     ).fetchall()
     return (rows[0][0] if rows else 0), tuple(Rejection(*row[1:]) for row in rows)
 

@@ -19,7 +19,7 @@ _OPTIONS: dict[str, str | bool | int | float | list[str]] = {
     "autoinstall_known_extensions": False,
     "autoload_known_extensions": False,
     # Beyond this DuckDB spills to disk, which costs little, instead of taking 80% of the machine.
-    "memory_limit": "700MB",
+    "memory_limit": "1200MB",
 }
 
 

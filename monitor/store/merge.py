@@ -6,18 +6,13 @@ from dataclasses import dataclass, field
 from monitor.staging import Delivery
 from monitor.store import census
 from monitor.store.coding import code_staged
+from monitor.store.copies import join_families
 from monitor.store.database import Database
 from monitor.store.sources import record_deliveries
 
-# A timed answer is the same answer in whichever file it stands. An untimed one in another file
-# may be the rater answering again, and a live source's record can be deleted on its own.
-_SCOPE = """
-CASE WHEN source IN (SELECT id FROM sources WHERE has_records) THEN source || ':' || record
-     WHEN time IS NULL THEN source::VARCHAR END AS scope
-"""
-_SLOT = ("scope", "question", "rater", "item", "time")
-_IDENTITY = (*_SLOT, "label")
-_CONTENT = (*_IDENTITY, "task_type", "gold", "duration", "clip_length", "anchor")
+_ANSWER = ("question", "rater", "item", "time", "label")
+MEANING = (*_ANSWER, "task_type", "gold", "duration", "clip_length", "anchor")
+_IDENTITY = ("scope", *_ANSWER)
 
 
 @dataclass(frozen=True)
@@ -37,8 +32,9 @@ def merge_staged(database: Database, deliveries: Sequence[Delivery]) -> Change:
         database.execute("INSERT INTO answers FROM coded; DROP TABLE staged")
         census.recount(database)
         return _change(database, added="answers", touched="answers")
-    database.execute(f"CREATE OR REPLACE TEMP TABLE incoming AS SELECT *, {_SCOPE} FROM coded")
+    database.execute(f"CREATE OR REPLACE TEMP TABLE incoming AS FROM {_scoped('coded')}")
     database.execute("DROP TABLE staged")
+    join_families(database)
     _withdraw_outdated(database)
     _drop_known(database)
     database.execute("INSERT INTO answers SELECT * EXCLUDE scope FROM incoming")
@@ -73,12 +69,13 @@ def _replace_rejects(database: Database) -> None:
 
 def _withdraw_outdated(database: Database) -> None:
     """Put away what a source now tells differently. What a file merely lost stays."""
+    slot = ("source", "scope", "question", "rater", "item")
     database.execute(f"""
         CREATE OR REPLACE TEMP TABLE outdated AS
-        WITH stored AS NOT MATERIALIZED (SELECT rowid AS row, *, {_SCOPE} FROM answers),
+        WITH stored AS NOT MATERIALIZED {_scoped("(SELECT rowid AS row, * FROM answers)")},
         unconfirmed AS MATERIALIZED (
             FROM stored
-            ANTI JOIN incoming ON {_same("stored", "incoming", ("source", *_CONTENT))}
+            ANTI JOIN incoming ON {same("stored", "incoming", ("source", "scope", *MEANING))}
             WHERE source IN (SELECT id FROM delivered WHERE extent != 'appended')
         )
         FROM unconfirmed WHERE source IN (SELECT id FROM delivered WHERE extent = 'anew')
@@ -86,7 +83,12 @@ def _withdraw_outdated(database: Database) -> None:
         FROM unconfirmed SEMI JOIN replaced USING (source, record)
         UNION
         FROM unconfirmed
-        SEMI JOIN incoming ON {_same("unconfirmed", "incoming", ("source", *_SLOT))}
+        SEMI JOIN incoming ON {same("unconfirmed", "incoming", slot)} AND (
+            unconfirmed.time IS NOT DISTINCT FROM incoming.time
+            -- A spreadsheet drops the seconds, or their fraction, when it saves.
+            OR date_trunc('second', unconfirmed.time) = incoming.time
+            OR date_trunc('minute', unconfirmed.time) = incoming.time
+        )
         UNION
         FROM stored
         SEMI JOIN (SELECT id AS source, unnest(deleted) AS record FROM delivered)
@@ -100,6 +102,7 @@ def _withdraw_outdated(database: Database) -> None:
 def _drop_known(database: Database) -> None:
     """Keep as many copies of an answer as any one source holds."""
     identity = ", ".join(_IDENTITY)
+    on_these_items = _scoped("(FROM answers SEMI JOIN incoming USING (item))")
     database.execute(f"""
         DELETE FROM incoming WHERE rowid IN (
             -- Repeats are rare, so only they go through the costly numbering.
@@ -111,28 +114,42 @@ def _drop_known(database: Database) -> None:
                            row_number() OVER (PARTITION BY source, {identity} ORDER BY line) AS copy
                     FROM incoming
                     SEMI JOIN (SELECT {identity} FROM incoming GROUP BY ALL HAVING count(*) > 1)
-                        AS twice ON {_same("incoming", "twice", _IDENTITY)}
+                        AS twice ON {same("incoming", "twice", _IDENTITY)}
                 )
             ),
             held AS (
                 SELECT {identity}, count(*) AS copies
-                FROM (SELECT *, {_SCOPE} FROM answers SEMI JOIN incoming USING (item))
+                FROM {on_these_items}
                 GROUP BY ALL
             ),
             -- Appended rows come after those that their file already gave, so repeat none of them.
             own AS (
                 SELECT source, {identity}, count(*) AS copies
-                FROM (SELECT *, {_SCOPE} FROM answers SEMI JOIN incoming USING (item))
+                FROM {on_these_items}
                 WHERE source IN (SELECT id FROM delivered WHERE extent = 'appended')
                 GROUP BY ALL
             )
             SELECT incoming.rowid FROM incoming
             LEFT JOIN repeats ON row = incoming.rowid
-            LEFT JOIN held ON {_same("incoming", "held", _IDENTITY)}
-            LEFT JOIN own ON {_same("incoming", "own", ("source", *_IDENTITY))}
+            LEFT JOIN held ON {same("incoming", "held", _IDENTITY)}
+            LEFT JOIN own ON {same("incoming", "own", ("source", *_IDENTITY))}
             WHERE turn > 1 OR coalesce(own.copies, 0) + coalesce(copy, 1) <= held.copies
         )
     """)
+
+
+def _scoped(answers: str) -> str:
+    """With `scope`: the part of the log within which equal answers are the same answer.
+
+    A timed answer is the same in whichever file it stands. An untimed one in an unrelated file is
+    the rater answering again, and a live source's record can be deleted on its own.
+    """
+    return f"""(
+        SELECT * EXCLUDE (family, has_records),
+               CASE WHEN has_records THEN source || ':' || record
+                    WHEN time IS NULL THEN family::VARCHAR END AS scope
+        FROM {answers} JOIN (SELECT id AS source, family, has_records FROM sources) USING (source)
+    )"""
 
 
 def _change(database: Database, *, added: str, touched: str) -> Change:
@@ -142,5 +159,5 @@ def _change(database: Database, *, added: str, touched: str) -> Change:
     return Change(answers, dict(since.fetchall()))
 
 
-def _same(left: str, right: str, columns: Sequence[str]) -> str:
+def same(left: str, right: str, columns: Sequence[str]) -> str:
     return " AND ".join(f"{left}.{name} IS NOT DISTINCT FROM {right}.{name}" for name in columns)

@@ -1,16 +1,15 @@
-"""What is known of each source: where reading stopped, and under which column mapping."""
+"""What is known of each source: where reading stopped, and what was inferred."""
 
 import json
 from collections.abc import Sequence
 
 from monitor.staging import Delivery, Position
-from monitor.store.census import recount
 from monitor.store.database import Database
 from monitor.store.memos import recall, remember
 
 
-def read_positions(database: Database, mapping: str) -> dict[str, Position]:
-    rows = database.execute("SELECT name, position FROM sources WHERE mapping = ?", [mapping])
+def read_positions(database: Database) -> dict[str, Position]:
+    rows = database.execute("SELECT name, position FROM sources")
     return {name: json.loads(position) for name, position in rows.fetchall()}
 
 
@@ -25,24 +24,6 @@ def stored_records(database: Database, source: str) -> frozenset[str]:
         [source],
     )
     return frozenset(record for (record,) in rows.fetchall())
-
-
-def current_mapping(database: Database) -> str | None:
-    mapping: str | None = recall(database, "mapping")
-    return mapping
-
-
-def switch_mapping(database: Database, mapping: str) -> None:
-    """Put away the answers read under other mappings, and bring back any read under this one."""
-    restorable = "reason = 'mapping' AND source IN (SELECT id FROM sources WHERE mapping = ?)"
-    database.execute("INSERT INTO withdrawn SELECT *, 'mapping' FROM answers")
-    database.execute("DELETE FROM answers; DELETE FROM checkpoints")
-    database.execute(
-        f"INSERT INTO answers SELECT * EXCLUDE reason FROM withdrawn WHERE {restorable}", [mapping]
-    )
-    database.execute(f"DELETE FROM withdrawn WHERE {restorable}", [mapping])
-    recount(database)
-    remember(database, "mapping", mapping)
 
 
 def record_deliveries(database: Database, deliveries: Sequence[Delivery]) -> None:
@@ -65,14 +46,14 @@ def record_deliveries(database: Database, deliveries: Sequence[Delivery]) -> Non
     database.execute(
         """
         CREATE OR REPLACE TEMP TABLE delivered AS
-        SELECT news.*, $mapping AS mapping, coalesce(sources.id, serial)::INTEGER AS id
+        SELECT news.*, coalesce(sources.id, serial)::INTEGER AS id
         FROM (SELECT unnest(from_json($described, '[{
                   "index": "INTEGER", "serial": "BIGINT", "name": "VARCHAR", "extent": "VARCHAR",
                   "deleted": "VARCHAR[]", "position": "VARCHAR", "item_key": "VARCHAR",
                   "inferred": "VARCHAR"}]'), max_depth := 2)) AS news
-        LEFT JOIN sources ON sources.name = news.name AND sources.mapping = $mapping
+        LEFT JOIN sources ON sources.name = news.name
         """,
-        {"described": json.dumps(described), "mapping": current_mapping(database)},
+        {"described": json.dumps(described)},
     )
     database.execute("""
         MERGE INTO sources USING delivered USING (id)
@@ -81,7 +62,7 @@ def record_deliveries(database: Database, deliveries: Sequence[Delivery]) -> Non
             item_key = coalesce(nullif(delivered.item_key, '[]'), sources.item_key),
             inferred = coalesce(nullif(delivered.inferred, '[]'), sources.inferred)
         WHEN NOT MATCHED THEN INSERT VALUES (
-            delivered.id, delivered.name, delivered.mapping, delivered.extent = 'records',
+            delivered.id, delivered.name, delivered.id, delivered.extent = 'records',
             delivered.position, delivered.item_key, delivered.inferred
         )
     """)
@@ -98,8 +79,5 @@ def inferred_layouts(database: Database) -> list[str]:
 
 
 def _lists(database: Database, column: str) -> list[tuple[str, ...]]:
-    rows = database.execute(
-        f"SELECT {column} FROM sources WHERE mapping = ? GROUP BY ALL ORDER BY min(id)",
-        [current_mapping(database)],
-    )
+    rows = database.execute(f"SELECT {column} FROM sources GROUP BY ALL ORDER BY min(id)")
     return [tuple(json.loads(text)) for (text,) in rows.fetchall()]

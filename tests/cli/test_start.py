@@ -34,6 +34,13 @@ def test_init_keeps_the_flags_and_pins_the_labels(cli):
     assert cli("check", "--json").json["ratings"] == 2
 
 
+def test_init_pins_the_labels_of_several_questions(cli):
+    Path("log.csv").write_text("rater,item,toxic,fluency\nr1,a,yes,3\nr2,a,no,5\n")
+    assert cli("init", "log.csv", "--label", "toxic,fluency").code == 0
+    assert load_settings(Path("rules.yaml")).absent == ("no",)
+    assert cli("check", "--json").json["ratings"] == 4
+
+
 def test_init_never_overwrites(cli):
     Path("log.csv").write_text(LOG)
     Path("rules.yaml").write_text("name: Ours")

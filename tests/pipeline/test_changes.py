@@ -1,5 +1,7 @@
 """What a stored campaign does when its logs or settings change."""
 
+from pathlib import Path
+
 import pytest
 
 from monitor import MonitorError
@@ -50,7 +52,7 @@ def test_at_one_moment_the_label_that_sorts_last_stands(campaign):
     campaign.write("twin.csv", [("r1", "a", "t", "absent", "2026-03-01 10:00")])
     campaign.run()
     assert rates(campaign)["r1"] == (2, 0.5)
-    assert ledger(campaign).superseded == 1
+    assert "1 answer gave way" in campaign.status().campaign.inferred[-1]
 
 
 def test_without_times_the_later_arrival_stands(new_campaign):
@@ -103,16 +105,53 @@ def test_a_label_that_is_absent_only_by_omission_is_reported(campaign):
     assert campaign.run().new_labels == ("unsure",)
 
 
-def test_a_changed_mapping_never_mixes_meanings_and_can_be_undone(campaign):
-    campaign.write("rotated.csv", [("r3", "a", "t", "absent", "2026-03-02 10:00")])
-    campaign.run()
-    (campaign.logs / "rotated.csv").unlink()
+def test_a_changed_mapping_reads_everything_again(campaign):
     campaign.keys = {"rater": "item", "item": ["rater"]}
     campaign.run()
     assert set(rates(campaign)) == {"a", "b"}
     campaign.keys = {}
     campaign.run()
-    assert set(rates(campaign)) == {"r1", "r2", "r3"}
+    assert set(rates(campaign)) == {"r1", "r2"}
+
+
+def rotate_away(campaign):
+    campaign.write("log.csv", [("r3", "a", "t", "absent", "2026-03-02 10:00")])
+    campaign.run()
+
+
+def test_a_mapping_that_would_lose_ratings_is_refused_until_a_reload(campaign, cli):
+    rotate_away(campaign)
+    campaign.keys = {"timezone": "Asia/Tokyo"}
+    with pytest.raises(MonitorError, match="`timezone` cannot be applied to 3 stored ratings"):
+        campaign.run()
+    assert ledger(campaign).ratings == 4
+    Path("rules.yaml").write_text(f"database: {campaign.database}")
+    assert cli("reload").code == 0
+    assert campaign.run().overview.ledger.ratings == 1
+    assert campaign.count("withdrawn") == 4
+    assert campaign.run().overview is None
+
+
+def test_a_mapping_that_changes_no_meaning_keeps_what_was_rotated_away(campaign):
+    rotate_away(campaign)
+    campaign.keys = {"rater": "rater", "date_order": "day-first"}
+    assert campaign.run().overview.ledger.ratings == 4
+    assert (ledger(campaign).superseded, campaign.count("withdrawn")) == (0, 0)
+
+
+def test_a_misspelt_present_label_is_refused(campaign):
+    campaign.keys = {"present": ["presnt"], "absent": ["absent"]}
+    with pytest.raises(MonitorError, match="Did you mean 'present'"):
+        campaign.run()
+
+
+def test_a_correction_saved_without_seconds_still_replaces(campaign):
+    campaign.write("log.csv", [*ROWS, ("r2", "b", "t", "present", "2026-03-01 10:03:41")])
+    campaign.run()
+    campaign.write("log.csv", [*ROWS, ("r2", "b", "t", "absent", "2026-03-01 10:03")])
+    campaign.run()
+    assert rates(campaign)["r2"] == (2, 0.0)
+    assert ledger(campaign).superseded == 0
 
 
 def test_a_mapping_that_reads_nothing_leaves_the_ratings_alone(campaign):

@@ -13,7 +13,7 @@ from monitor.config import load_settings
 from monitor.staging import KEY_SEPARATOR, Reading
 from monitor.store.database import transaction
 from monitor.store.merge import merge_staged
-from monitor.store.sources import read_positions, stored_records, switch_mapping
+from monitor.store.sources import read_positions, stored_records
 
 HEADER = ("rater", "item", "label", "created_at")
 ROWS = [
@@ -114,11 +114,10 @@ class Look:
 class Follower:
     def __init__(self, database, source, **settings):
         self.database, self.settings = database, load_settings(sources=[source], **settings)
-        switch_mapping(database, "followed")
 
     def run(self, *, thorough=False):
         database = self.database
-        positions = read_positions(database, "followed")
+        positions = read_positions(database)
         reading = Reading(True, thorough, positions.get, partial(stored_records, database))
         self.intake = sources.stage(database, self.settings, reading)
         [(self.rows_read,)] = database.execute("SELECT count(*) FROM staged").fetchall()

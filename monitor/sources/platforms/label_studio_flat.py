@@ -9,7 +9,7 @@ from functools import lru_cache
 from monitor.sources.platforms.answers import Answer, Platform, Record, labels, text
 from monitor.sources.platforms.identifying import name_inputs
 from monitor.sources.platforms.label_studio import LABEL_STUDIO, is_region, read_value, shown, user
-from monitor.sources.table import MAX_COLUMNS, name_key
+from monitor.sources.table import MAX_COLUMNS, column_key
 
 _MARKERS = ("id", "annotator", "annotation_id", "lead_time")
 _STAMPS = ("created_at", "updated_at")
@@ -70,7 +70,7 @@ def _answers(record: Record, inputs: Record) -> Iterator[Answer]:
 @lru_cache(maxsize=MAX_COLUMNS)
 def _as_exported(column: str) -> str:
     """A header may have been retyped in a spreadsheet."""
-    return next((name for name in _BOOKKEEPING if name_key(name) == name_key(column)), column)
+    return next((name for name in _BOOKKEEPING if column_key(name) == column_key(column)), column)
 
 
 def _parsed(cell: object) -> object:

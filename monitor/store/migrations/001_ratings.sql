@@ -1,10 +1,9 @@
 CREATE TABLE memos (name VARCHAR NOT NULL, value VARCHAR NOT NULL);
 
--- The same file read under another column mapping is another source.
 CREATE TABLE sources (
     id INTEGER NOT NULL,
     name VARCHAR NOT NULL,
-    mapping VARCHAR NOT NULL,
+    family INTEGER NOT NULL,  -- shared by files without times that are copies of one another
     has_records BOOLEAN NOT NULL,
     position VARCHAR NOT NULL,
     item_key VARCHAR NOT NULL,
@@ -44,7 +43,7 @@ CREATE TABLE census (
     answers BIGINT, time BIGINT, duration BIGINT, clip_length BIGINT, anchor BIGINT
 );
 
--- Answers that were corrected or deleted at their source, or read under another mapping.
+-- Answers that were corrected or deleted at their source, or did not come back on a rereading.
 CREATE TABLE withdrawn AS SELECT *, NULL::VARCHAR AS reason FROM answers;
 
 CREATE TABLE rejects (source INTEGER, line INTEGER, record VARCHAR, reason VARCHAR);
