@@ -9,7 +9,7 @@ import numpy as np
 from monitor.errors import MonitorError
 from monitor.ratings import Floats, Scale
 from monitor.scales import infer_scale, label_key, name_key
-from monitor.sources.table import name_key as column_key
+from monitor.sources.table import column_key
 
 Table = Mapping[str, Sequence[str | None]]
 

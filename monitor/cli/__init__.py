@@ -25,7 +25,7 @@ for commands in (start, look, operate, reload, pages, loop, audit):
 
 
 @app.callback(invoke_without_command=True)
-def _options(version: Annotated[bool, typer.Option("--version", help="Print it.")] = False) -> None:
+def _options(version: Annotated[bool, typer.Option("--version")] = False) -> None:
     if version:
         print(f"annotation-monitor {__version__}")
         raise typer.Exit

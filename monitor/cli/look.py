@@ -17,14 +17,14 @@ Every = Annotated[int, typer.Option(min=1, metavar="N", help="Look every N ratin
 @app.command()
 @takes_log
 def check(log: Log, html: Html = None, as_json: AsJson = False) -> None:
-    """One look at a log. Keeps no state and sends nothing; exits 1 if it finds alerts."""
+    """Rates, agreement and alerts for a log. Stores and sends nothing; exits 1 if it finds alerts."""
     _look(log, html, as_json, every=None)
 
 
 @app.command()
 @takes_log
 def replay(log: Log, every: Every = 50, html: Html = None, as_json: AsJson = False) -> None:
-    """When each alert would have fired on a finished log; exits 1 if any would."""
+    """When each alert would have fired on a finished log. Exits 1 if any would."""
     _look(log, html, as_json, every=every)
 
 

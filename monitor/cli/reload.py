@@ -9,7 +9,7 @@ app = typer.Typer()
 
 @app.command()
 def reload(rules_file: RulesFile = RULES_FILE) -> None:
-    """Have the next run read everything afresh, and stop counting what the sources have lost."""
+    """Read the sources afresh at the next run. What they have lost stops counting."""
     from monitor.config import load_settings
     from monitor.store.database import open_store
     from monitor.store.memos import remember

@@ -27,7 +27,7 @@ def demo(
         "monitor-demo"
     ),
 ) -> None:
-    """Replay a simulated VoiceNet-like campaign, and write its pages."""
+    """Replay a simulated campaign, and write its pages."""
     from monitor import pipeline, reports
     from monitor.alerts.lifecycle import follow_episodes
     from monitor.cli import summary
@@ -94,7 +94,7 @@ def init(log: Log) -> None:
 
 @app.command()
 def schema() -> None:
-    """Print the JSON Schema of rules.yaml, for an editor's completion."""
+    """Print the JSON Schema of rules.yaml, for editors."""
     import json
 
     from monitor.config.schema import json_schema
