@@ -44,6 +44,16 @@ def test_a_smaller_budget_waits_for_more_evidence():
     assert loose < tight
 
 
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("tolerance", [0, 1])
+@pytest.mark.parametrize("budget", [1e-9, 0.5])
+def test_extreme_settings_give_sane_findings(tolerance, budget):
+    rules = {name: {"tolerance": tolerance} for name in ("rater-gap", "rater-drift")}
+    settings = load_settings(false_alarm_budget=budget, rules=rules)
+    findings = assess(campaign(LENIENT, items=800), settings).findings
+    assert (("rater_0",) in named(findings)) == (tolerance == 0)
+
+
 def test_raters_outside_a_scope_are_a_reference_but_are_never_flagged():
     ratings = campaign(LENIENT, items=600)
     assert named(found("gap", ratings, raters=["RATER_0"])) == [("rater_0",)]

@@ -11,8 +11,8 @@ from monitor.rules.panel.comparison import TINY, of_others
 from monitor.rules.panel.counts import Counts, type_cells
 from monitor.stats.sequential import evidence_beyond
 
-_POOLED_SHARES = (0.06, 0.22, 0.22)  # of the budget: all task types, the rarer, the commoner
-_ONLY_POOL = 0.25  # with one task type; not 1, since the slack counts on pools that overlap
+_POOLED_SHARES = (0.05, 0.25, 0.25)  # of the budget: all task types, the rarer, the commoner
+_ONLY_POOL = 0.2  # with one task type; not 1, since the slack counts on pools that overlap
 _HALVES = slice(1, 3)  # the rarer and the commoner
 _SECOND_HALF = 3  # in nats: the price of testing both halves together
 _TEAM_Z = 1.5

@@ -11,9 +11,8 @@ from monitor.stats.sequential import mixture_boundary
 
 # The bounds treat overlapping pools and stretches as separate chances to err, and so would spend
 # only a small part of the budget. These factors, set by simulation, give some of it back.
-WHOLE_SLACK = 3
+WHOLE_SLACK = 4
 LATER_SLACK = 30
-PAIRED_SLACK = 2.5  # for differences on shared items, whose variance is taken on the high side
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ from monitor.rules.panel.comparison import Comparison, Past, compare
 from monitor.rules.panel.pools import Estimate, Pools
 from monitor.rules.panel.runs import own_inflation
 from monitor.rules.panel.stretches import Stretches
-from monitor.rules.panel.suspects import PAIRED_SLACK, hurdles
+from monitor.rules.panel.suspects import hurdles
 
 
 @dataclass(frozen=True)
@@ -47,5 +47,4 @@ class View:
 
     def hurdles(self, budget: float, rivals: Ints) -> Floats:
         aspects = self.pools.members.shape[1]
-        slack = np.where(self.stretches.is_paired, PAIRED_SLACK, 1)[:, None, None, None]
-        return hurdles(self.stretches, budget * slack * self.pools.shares / aspects, rivals)
+        return hurdles(self.stretches, budget * self.pools.shares / aspects, rivals)

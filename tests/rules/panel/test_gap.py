@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from monitor.ratings import Categories
+from monitor.rules.panel import stretches
 from monitor.simulate import UNLIKELY, Shift, Streaks, TaskType, classes
 from tests.rules.one_rule import SCALES, campaign, found, in_pieces, named, only
 
@@ -140,6 +141,13 @@ def test_a_streaky_rater_does_not_flap():
 )
 def test_raters_are_not_flagged_for_the_items_that_they_were_given(scenario):
     assert not found("gap", campaign(**scenario))
+
+
+def test_batches_that_nobody_shares_widen_the_yardstick(monkeypatch):
+    logs = [campaign(raters_per_item=1, items=10_000, seed=n, **BATCHES) for n in range(8)]
+    alarms = sum(bool(found("gap", each)) for each in logs)
+    monkeypatch.setattr(stretches, "wander_inflation", lambda scores: 1)
+    assert alarms <= 1 < 3 <= sum(bool(found("gap", each)) for each in logs)
 
 
 def test_a_move_of_the_whole_team_is_nobodys_gap():
