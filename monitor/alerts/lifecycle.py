@@ -38,7 +38,7 @@ def follow_episodes(
     """The alerts after a new look at the ratings. `episodes` is all of them, in order of firing."""
     histories: dict[Identity, list[Finding]] = defaultdict(list)
     for episode in episodes:
-        if not _has_left(episode, retired):
+        if not has_left(episode, retired):
             histories[identity(episode)].append(episode)
     latest = {identity(alert.finding): alert for alert in alerts}
     untold = [
@@ -77,7 +77,7 @@ def retire(
 ) -> tuple[Alert, ...]:
     return tuple(
         _close(alert, "retired", now)
-        if alert.is_open and _has_left(alert.finding, retired)
+        if alert.is_open and has_left(alert.finding, retired)
         else alert
         for alert in alerts
     )
@@ -109,7 +109,7 @@ def _precedes(first: Moment, second: Moment) -> bool:
     return first.rating < second.rating
 
 
-def _has_left(finding: Finding, retired: Collection[Retirement]) -> bool:
+def has_left(finding: Finding, retired: Collection[Retirement]) -> bool:
     """A pair is gone with either of its raters, and a larger group only with all of them."""
     names = {each.rater.casefold() for each in retired}
     gone = [rater.casefold() in names for rater in finding.raters]

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from monitor import pipeline
 from monitor.alerts import Alert
+from monitor.alerts.lifecycle import Retirement
 from monitor.alerts.messages import Message
 from monitor.alerts.outbox import Envelope
 from monitor.config import Settings
@@ -15,6 +16,7 @@ from monitor.job.review import Review, review
 from monitor.job.rules_file import Rules
 from monitor.notify.channel import ALERT_PAGE
 from monitor.notify.channels import channels_on
+from monitor.store.alerts import RETIREMENTS
 from monitor.store.database import Database, open_store, transaction
 from monitor.store.job_state import JobState, Rows, load_state, save_state
 from monitor.store.outbox import enqueue, load_waiting
@@ -35,6 +37,7 @@ class Standing:
     alerts: tuple[Alert, ...]
     fresh: frozenset[str]  # the ids of the alerts that were made just now
     waiting: tuple[Envelope, ...]
+    retired: tuple[Retirement, ...]
     overview: "Overview | None"  # present when the pages must be written
 
 
@@ -87,7 +90,9 @@ def write_pages(standing: Standing, now: datetime) -> None:
     replace_file(
         settings.output / ALERT_PAGE, reports.alert_page(settings, alerts, now=now).encode()
     )
-    status = reports.status_page(overview, alerts, problems=problems, now=now)
+    status = reports.status_page(
+        overview, alerts, problems=problems, retired=standing.retired, now=now
+    )
     replace_file(settings.output / STATUS_PAGE, status.encode())
 
 
@@ -102,7 +107,8 @@ def _standing(
     is_missing = not all((settings.output / name).exists() for name in (STATUS_PAGE, ALERT_PAGE))
     if not overview and (reviewed.has_changed or is_missing):
         overview = pipeline.overview(database, settings)
-    return Standing(state, reviewed.alerts, reviewed.fresh, load_waiting(database, now), overview)
+    waiting, retired = load_waiting(database, now), RETIREMENTS.load(database)
+    return Standing(state, reviewed.alerts, reviewed.fresh, waiting, retired, overview)
 
 
 def _announce_labels(

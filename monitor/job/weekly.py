@@ -8,7 +8,7 @@ from monitor.alerts.messages import Message
 from monitor.config import Settings
 from monitor.job.files import replace_file
 from monitor.notify.channels import channels_on
-from monitor.store.alerts import load_alerts
+from monitor.store.alerts import RETIREMENTS, load_alerts
 from monitor.store.database import open_store, transaction
 from monitor.store.job_state import JobState, load_state, save_state
 from monitor.store.outbox import enqueue
@@ -32,8 +32,13 @@ def report_week(settings: Settings, ended: date, now: datetime) -> str:
     with open_store(settings.database) as database:
         campaign = pipeline.read_campaign(database, settings, until=week.end)
         alerts, notes = load_alerts(database), load_notes(database)
-        page = reports.report_page(campaign, week=week, alerts=alerts, notes=notes, now=now)
-        lines = reports.weekly_summary(campaign, week=week, alerts=alerts, notes=notes)
+        retired = RETIREMENTS.load(database)
+        page = reports.report_page(
+            campaign, week=week, alerts=alerts, notes=notes, retired=retired, now=now
+        )
+        lines = reports.weekly_summary(
+            campaign, week=week, alerts=alerts, notes=notes, retired=retired
+        )
         replace_file(settings.output / name, page.encode())
         message = Message(
             "weekly",

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Self
 
 from monitor.alerts import Alert
-from monitor.alerts.lifecycle import Retirement, _has_left
+from monitor.alerts.lifecycle import Retirement, has_left
 from monitor.calibration.effects import note_effect
 from monitor.calibration.verdicts import Effect
 from monitor.campaign import Campaign
@@ -75,7 +75,7 @@ class Briefing:
         return [
             episode
             for episode in with_alerts(self.campaign.findings, self.alerts)
-            if episode.is_open and not _has_left(episode.finding, self.retired)
+            if episode.is_open and not has_left(episode.finding, self.retired)
         ]
 
     @cached_property

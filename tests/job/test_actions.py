@@ -49,6 +49,7 @@ def test_retiring_a_rater_closes_their_alerts_with_that_reason(firing, cli, webh
     firing.run()
     [post] = webhook.posts
     assert "The rater was retired." in post["text"]
+    assert "Retired: ann" in firing.page("status.html")
     cli("retire", "ann", "--undo")
     firing.run()
     assert [alert.closure for alert in firing.alerts] == ["retired", None]
