@@ -12,6 +12,7 @@ from monitor.rules.panel.counts import Counts
 
 _LEAST_DIRECT = 1 / 3  # of a rater's weight: their own items then give the colleagues' agreement
 LEAST_KAPPA = 0.15  # colleagues who agree less than this are no yardstick
+_MOST_KAPPA = 0.6  # fair agreement is no guessing, even beside colleagues who copy one another
 _LEAST_WEIGHT = 10
 _LEAST_VARIETY = 0.4  # one who nearly always gives the same label is not guessing
 
@@ -46,7 +47,8 @@ class Accords:
     def is_under(self, share: float) -> Bools:
         """Whether a rater whose answers vary has less than this share of the usual kappa."""
         has_yardstick = (self.usual.kappa >= LEAST_KAPPA) & (self.own.weight >= _LEAST_WEIGHT)
-        is_low = self.own.kappa < share * self.usual.kappa
+        has_yardstick &= self.usual.weight >= 1
+        is_low = self.own.kappa < share * np.minimum(self.usual.kappa, _MOST_KAPPA)
         return has_yardstick & is_low & (self.variety >= _LEAST_VARIETY)
 
     @classmethod
@@ -55,7 +57,11 @@ class Accords:
         own, discord = within.shared_hits / units, within.discord / units
         theirs = np.clip(own - within.surplus / units, 0, 1)
         their_discord, their_units = _among_colleagues(within, before, is_two, trusted)
-        weight = within.weight * ((within.shared > 2) & (their_units > 0)) / UNIT
+        weight = (
+            within.weight
+            * ((within.shared > 2) & ((their_units > 0) | is_two[:, None, None, None]))
+            / UNIT
+        )
         # Rates taken from the same few items fit them too well, as in a sample variance.
         unbiased = within.shared / np.maximum(within.shared - 1, 1)
         chance = discord + (own + theirs - 2 * own * theirs - discord) * unbiased

@@ -1,15 +1,17 @@
 """A scale as a few yes-or-no questions, so that one test serves every kind of label."""
 
 from dataclasses import dataclass
+from itertools import compress
 from typing import Self
 
 import numpy as np
 
-from monitor.ratings import Bools, Scale
+from monitor.ratings import Bools, Floats, Scale
 from monitor.wording import listed
 
 MOST_CUTS = 6
 MOST_CLASSES = 24  # beyond this, neighbouring labels are counted together
+_BOTH_ENDS = 0.4  # an opposite gap at another cut, as a share of the one that fired
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,19 +30,28 @@ class Aspects:
         """The most aspects on which two labels can differ."""
         return len(self) if self.has_direction else min(len(self), 2)
 
-    def diagnosis(self, side: int) -> str:
+    def diagnosis(self, gaps: Floats, aspect: int) -> str:
+        """From a rater's gap on each aspect, and the aspect that fired."""
         if not self.has_direction:
             return "label bias"
-        return "lenient" if side > 0 else "strict"
+        opposed = int((gaps / gaps[aspect]).argmin())
+        if gaps[opposed] / gaps[aspect] < -_BOTH_ENDS:
+            return "middling" if gaps[min(aspect, opposed)] > 0 else "extreme"
+        return "lenient" if gaps[aspect] > 0 else "strict"
 
     @classmethod
     def of(cls, scale: Scale) -> Self:
         if len(scale.labels) < 2:
             return cls(np.ones((1, 1), dtype=bool), ("the only label",), has_direction=False)
         if scale.present:
-            return cls(np.array([scale.present]), ("present",), has_direction=True)
+            return cls(np.array([scale.present]), (_present_name(scale),), has_direction=True)
         chosen = _cuts(scale) if scale.ordinal else _classes(scale)
         return cls(np.array([*chosen.values()]), tuple(chosen), has_direction=scale.ordinal)
+
+
+def _present_name(scale: Scale) -> str:
+    labels = list(compress(scale.labels, scale.present or ()))
+    return f"“{labels[0]}”" if len(labels) == 1 and labels != ["present"] else "present"
 
 
 def _cuts(scale: Scale) -> dict[str, Bools]:

@@ -1,13 +1,13 @@
 """One rater's gap shows in their colleagues' scores too, reversed. This decides whose it is."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from monitor.ratings import Codebook, Floats
 from monitor.rules.panel.cases import Case, Cases, Party, is_weighty
-from monitor.rules.panel.pools import Estimate
+from monitor.rules.panel.pools import WIDER_POOLS, Estimate
 from monitor.rules.panel.stretches import Stretches
 from monitor.rules.panel.suspects import Suspect, suspects
 from monitor.rules.panel.view import View
@@ -18,6 +18,7 @@ _CLEAR_LEAD = 2.5  # in nats: this rater is the odd one out, at odds of 12 to 1 
 _SHARED_RATIO = 0.55  # on shared items it takes a wider lead
 _ALONE_RATIO = 0.05  # and wider still for the two fastest in a queue, who have only each other
 _LASTING_TIE = 15  # in nats: with this much against both, waiting will not part them
+_AFFECTED = 0.3  # task types with this share of the gap that fired belong in the alert too
 
 
 @dataclass(frozen=True)
@@ -39,6 +40,7 @@ class Attribution:
             if raters := self._answerable(suspect):
                 subject = " and ".join(sorted(codebook.raters[each] for each in raters))
                 party: Party = "rater" if len(raters) == 1 else "pair"
+                suspect = widened(view, suspect, self.estimate)
                 yield suspect, open_case(view, suspect, self.estimate, subject, party, raters)
 
     def _answerable(self, suspect: Suspect) -> list[int]:
@@ -87,6 +89,19 @@ def _has_third(stretch: Stretches, rater: int, rival: int) -> bool:
     done = stretch.ratings.sum(axis=0)
     halfway = done[[rater, rival]].min() - stretch.within.shared[..., rater].sum() / 2
     return not stretch.is_paired or int(np.count_nonzero(done >= max(halfway, 1))) > 2
+
+
+def widened(view: View, suspect: Suspect, estimate: Estimate) -> Suspect:
+    """The pool that crosses its hurdle first is often only part of what is affected."""
+    members = view.pools.members[suspect.stretch, suspect.aspect]
+    for pool in WIDER_POOLS:
+        wider = replace(suspect, pool=pool)
+        narrow, wide = estimate[suspect.at], estimate[wider.at]
+        weight = wide.weight - narrow.weight
+        if (members[pool] >= members[suspect.pool]).all() and weight > 1:
+            rest = (wide.value * wide.weight - narrow.value * narrow.weight) / weight
+            suspect = wider if rest / narrow.value >= _AFFECTED else suspect
+    return suspect
 
 
 def open_case(

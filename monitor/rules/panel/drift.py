@@ -52,15 +52,16 @@ class Drift(ShiftDetector):
         if case.party == "pair":
             diagnosis, others = "drifting apart", names[1]
         elif self.aspects.has_direction:
-            diagnosis = f"turning {self.aspects.diagnosis(case.side)}"
+            by_aspect = net.value[suspect.stretch, :, suspect.pool, suspect.unit]
+            diagnosis = f"turning {self.aspects.diagnosis(by_aspect, case.aspect)}"
         measure = f"change in {label} rate, net of colleagues"
         return Charge(
             case,
             stretch,
             diagnosis,
             f"{names[0]} lately answered {label} on {now}{scope(self.codebook, case, stretch)}, "
-            f"{'up' if case.side > 0 else 'down'} from {percent(then.own)} of {then.count:,}; "
-            f"{others} went from {percent(then.theirs)} to {percent(now.theirs)}.",
+            f"{'up' if case.side > 0 else 'down'} from {percent(then.own)} of {then.count:,} "
+            f"before; {others} went from {percent(then.theirs)} to {percent(now.theirs)}.",
             f"Ask {listed(names)} what changed (the guidelines, the set-up, the hours), and have "
             "a sample of the ratings since then checked.",
             size(float(change.value), float(change.variance), measure),

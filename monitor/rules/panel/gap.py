@@ -8,7 +8,7 @@ import numpy as np
 from monitor.config.rules import ShiftRule
 from monitor.ratings import Bools, Floats
 from monitor.rules.detector import Setup
-from monitor.rules.panel.attribution import Attribution, open_case
+from monitor.rules.panel.attribution import Attribution, open_case, widened
 from monitor.rules.panel.cases import Case
 from monitor.rules.panel.comparison import compare
 from monitor.rules.panel.fold import Charge
@@ -39,7 +39,7 @@ class Gap(ShiftDetector):
         budget = self.budget * (1 - _GROUP_SHARE * bool(self.codebook.traits))
         culprits = Attribution(view, self.cases, gaps, evidence).culprits(budget, self.codebook)
         for suspect, case in islice(culprits, 1):
-            yield self._charge(view, suspect, case, gaps[suspect.at])
+            yield self._charge(view, suspect, case, gaps)
 
     def cleared(self) -> Bools:
         """Those whose whole record is long enough to judge, and shows no sign of a gap."""
@@ -61,30 +61,38 @@ class Gap(ShiftDetector):
         evidence = gaps.beyond(self.rule.tolerance) * (is_minority & is_free)[:, None, None]
         evidence *= evidence > groups.strongest(theirs) + _GROUP_LEAD
         needed = view.hurdles(self.budget * _GROUP_SHARE, is_minority.sum(axis=1))
-        for suspect in suspects(view.stretches, evidence, needed):
+        for first in suspects(view.stretches, evidence, needed):
+            suspect = widened(view, first, gaps)
             raters = np.flatnonzero(groups.members[suspect.unit] & seen[suspect.stretch]).tolist()
             case = open_case(view, suspect, gaps, groups.names[suspect.unit], "group", raters)
-            yield self._charge(view, suspect, case, gaps[suspect.at])
+            yield self._charge(view, suspect, case, gaps)
 
-    def _charge(self, view: View, suspect: Suspect, case: Case, gap: Estimate) -> Charge:
+    def _charge(self, view: View, suspect: Suspect, case: Case, gaps: Estimate) -> Charge:
+        gap, by_aspect = (
+            gaps[suspect.at],
+            gaps.value[suspect.stretch, :, suspect.pool, suspect.unit],
+        )
         names = [self.codebook.raters[each] for each in case.raters]
-        label, diagnosis = self.aspects.names[case.aspect], self.aspects.diagnosis(case.side)
+        label, diagnosis = (
+            self.aspects.names[case.aspect],
+            self.aspects.diagnosis(by_aspect, case.aspect),
+        )
         stretch, comparison = view.stretches[suspect.stretch], view.comparison[suspect.stretch]
         where = scope(self.codebook, case, stretch)
         rates = Rates.of(comparison, stretch, case, case.raters[:1])
         difference = rates.own - rates.theirs
         if case.party == "rater":
             summary = (
-                f"{names[0]} answered {label} on {rates}{where}; "
-                f"colleagues did on {rates.colleagues}."
+                f"{names[0]} answered {label} on {rates}{where}, "
+                f"against {rates.reference('colleagues')}."
             )
             step = f"Go through the examples with {names[0]}, and agree on when to answer {label}."
         elif case.party == "pair":
             diagnosis, other = "far apart", Rates.of(comparison, stretch, case, case.raters[1:])
             # One who did nothing in this stretch was compared by their earlier work.
-            theirs = other if other.count else rates.colleagues
+            theirs = f"{other} for {names[1]}" if other.count else rates.reference(names[1])
             difference = rates.own - other.own if other.count else difference
-            summary = f"{names[0]} answered {label} on {rates}{where}; {names[1]} did on {theirs}."
+            summary = f"{names[0]} answered {label} on {rates}{where}, against {theirs}."
             step = (
                 f"Nothing shows yet who is right. Have {listed(names)} go through the examples "
                 "together, or have another rater judge them."
@@ -94,8 +102,8 @@ class Gap(ShiftDetector):
             rates = Rates.of(comparison, stretch, case, case.raters)
             summary = (
                 f"Raters with {case.subject} ({listed(sorted(names), 3)}) answered {label} on "
-                f"{rates}{where}; the others did on "
-                f"{percent(np.clip(rates.own - difference, 0, 1).round(6))} of like items. "
+                f"{rates}{where}, against "
+                f"{percent(np.clip(rates.own - difference, 0, 1).round(6))} for the others. "
                 "This is an association, and need not be the cause."
             )
             step = "Check what else these raters have in common, and compare them on anchor items."

@@ -22,6 +22,8 @@ _HEALTHY = 0.85
 _RECOVERED = 0.75
 _UNRELATED = 0.35
 
+_CONTRARY = -0.15  # a kappa under this is no mere difference of taste
+
 
 class Noise(PanelRule[PatternRule]):
     pace = 2
@@ -36,7 +38,10 @@ class Noise(PanelRule[PatternRule]):
         is_testable = self.cases.testable(stretches) & ~self.cases.members("pair")
         variance = own.variance(DOUBTFUL * usual.kappa) + _HEALTHY**2 * usual.variance(usual.kappa)
         evidence = (_HEALTHY * usual.kappa - np.maximum(own.kappa, 0)) ** 2 / (2 * variance)
-        evidence *= is_testable & accords.is_under(_UNRELATED)
+        evidence *= accords.is_under(_UNRELATED)
+        # Two raters have no colleagues to go by, but agreement below chance needs no yardstick.
+        contrary = np.minimum(own.kappa - _CONTRARY, 0) ** 2 / (2 * own.variance(0))
+        evidence = np.maximum(evidence, contrary * (stretches.crowd[:, None] == 2)) * is_testable
         needed = hurdles(stretches, self.budget, stretches.crowd)
         for suspect in islice(suspects(stretches, evidence[:, None, None, :], needed), 1):
             yield self._charge(stretches[suspect.stretch], accords, suspect)
@@ -46,9 +51,11 @@ class Noise(PanelRule[PatternRule]):
 
     def cleared(self) -> Bools:
         """All but those who look like guessers over their whole record, short of proof."""
-        whole, is_two = self.history.totals, np.zeros(1, dtype=bool)
+        whole = self.history.totals
+        is_two = np.count_nonzero(whole.ratings.sum(axis=(1, 2)), axis=1) == 2
         accords = Accords.of(whole, whole, is_two, ~self.cases.blamed, self.aspects.widest)
-        cleared: Bools = ~accords.is_under(DOUBTFUL)[0] | self.cases.has_recovered
+        is_doubtful = accords.is_under(DOUBTFUL) | (accords.own.kappa < 2 * _CONTRARY)
+        cleared: Bools = ~is_doubtful[0] | self.cases.has_recovered
         return cleared
 
     def _charge(self, stretch: Stretches, accords: Accords, suspect: Suspect) -> Charge:
@@ -60,17 +67,28 @@ class Noise(PanelRule[PatternRule]):
         raters = everyone if party == "pair" else [suspect.unit]
         who = " and ".join(sorted(self.codebook.raters[each] for each in raters))
         figures = f"kappa {coefficient(kappa)} on {counted(int(shared.sum()), 'shared item')}"
+        diagnosis = "noisy"
+        step = f"Check that the items load and the task is clear for {who}"
+        if party == "rater":
+            summary = (
+                f"{who}'s answers have little to do with their colleagues': {figures}, against "
+                f"{coefficient(usual)} among the colleagues."
+            )
+        elif kappa < _CONTRARY:
+            diagnosis, usual = "contradicting", 0
+            summary = f"{who} agree less often than by chance: {figures}."
+            step = f"Check whether one of {who} has the labels the wrong way round"
+        else:
+            summary = (
+                f"{who} have lately agreed little more than by chance: {figures}, down from "
+                f"{coefficient(usual)}."
+            )
         return Charge(
             Case(who, party, raters, suspect.look, 0, np.flatnonzero(shared).tolist(), -1, usual),
             stretch,
-            "noisy",
-            f"{who} have lately agreed little more than by chance: {figures}, down from "
-            f"{coefficient(usual)}."
-            if party == "pair"
-            else f"{who}'s answers have little to do with their colleagues': {figures}, against "
-            f"{coefficient(usual)} among the colleagues.",
-            f"Check that the items load and the task is clear for {who}, and have the ratings "
-            "since this began redone.",
+            diagnosis,
+            summary,
+            f"{step}, and have the ratings since this began redone.",
             size(kappa, float(own.variance(own.kappa)[at]), "kappa with colleagues"),
         )
 

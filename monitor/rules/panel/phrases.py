@@ -44,10 +44,10 @@ class Rates:
         hits = round(self.own * self.count)
         return f"{hits:,} of {counted(self.count, 'rating')} ({percent(self.own)})"
 
-    @property
-    def colleagues(self) -> str:
-        basis = "the same items" if self.is_paired else f"{self.their_count:,}"
-        return f"{percent(self.theirs)} of {basis}"
+    def reference(self, who: str) -> str:
+        if self.is_paired:
+            return f"{percent(self.theirs)} for {who} on the same items"
+        return f"{percent(self.theirs)} of {counted(self.their_count, 'rating')} by {who}"
 
 
 def scope(codebook: Codebook, case: Case, stretch: Stretches) -> str:

@@ -13,6 +13,7 @@ from monitor.stats.sequential import evidence_beyond
 
 _POOLED_SHARES = (0.05, 0.25, 0.25)  # of the budget: all task types, the rarer, the commoner
 _ONLY_POOL = 0.2  # with one task type; not 1, since the slack counts on pools that overlap
+WIDER_POOLS = (1, 2, 0)  # the halves, and then all
 _HALVES = slice(1, 3)  # the rarer and the commoner
 _SECOND_HALF = 3  # in nats: the price of testing both halves together
 _TEAM_Z = 1.5

@@ -98,6 +98,7 @@ def test_only_shared_items_are_used_in_a_queue(scenario, is_paired):
 def test_scales_become_a_bounded_number_of_aspects():
     slider = Scale(tuple(map(str, range(101))), ordinal=True)
     assert Aspects.of(THREE_LEVEL).names == ("present",)
+    assert Aspects.of(Scale(("no", "yes"), present=(False, True))).names == ("“yes”",)
     assert Aspects.of(Scale(("cat", "dog"))).names == ("“dog”",)
     assert Aspects.of(Scale(("1", "2", "3"), ordinal=True)).names == ("“2” or higher", "“3”")
     assert len(Aspects.of(slider)) == MOST_CUTS

@@ -6,7 +6,7 @@ import pytest
 from monitor.ratings import Categories
 from monitor.rules.panel import stretches
 from monitor.simulate import UNLIKELY, Shift, Streaks, TaskType, classes
-from tests.rules.one_rule import SCALES, campaign, found, in_pieces, named, only
+from tests.rules.one_rule import SCALES, campaign, found, in_pieces, named, only, table
 
 LENIENT = Shift(by=0.3, task_types=UNLIKELY)
 BATCHES = {"order": "queue", "block_spread": 0.6}
@@ -44,8 +44,8 @@ def test_the_summary_gives_counts_that_can_be_checked_against_the_log():
     is_own = so_far.rater == ratings.codebook.raters.index("rater_0")
     own, theirs = so_far.present[is_own], so_far.present[~is_own]
     assert finding.summary == (
-        f"rater_0 answered present on {own.sum()} of {len(own)} ratings ({own.mean():.0%}); "
-        f"colleagues did on {theirs.mean():.0%} of {len(theirs)}."
+        f"rater_0 answered present on {own.sum()} of {len(own)} ratings ({own.mean():.0%}), "
+        f"against {theirs.mean():.0%} of {len(theirs)} ratings by colleagues."
     )
     assert finding.size.value == pytest.approx(own.mean() - theirs.mean(), abs=1e-4)
 
@@ -82,7 +82,19 @@ def test_opposite_biases_do_not_cancel():
 def test_a_gap_in_one_task_type_is_put_down_to_it():
     (finding,) = found("gap", campaign(Shift(by=0.5, task_types=("ultimate",))))
     assert finding.task_types == ("ultimate",)
-    assert " in ultimate;" in finding.summary
+    assert " in ultimate," in finding.summary
+
+
+def test_a_gap_in_every_task_type_is_seldom_put_down_to_some():
+    logs = (campaign(Shift(by=0.25), items=500, order="queue", seed=n) for n in range(10))
+    assert sum(len(found("gap", each)[0].task_types) == 5 for each in logs) >= 8
+
+
+def test_a_rater_who_avoids_both_ends_of_a_scale_is_not_called_lenient():
+    labels = np.random.default_rng(0).integers(5, size=(400, 1)).repeat(4, axis=1)
+    labels[:, 0] = labels[:, 0].clip(1, 3)
+    (finding,) = found("gap", table(labels, SCALES["five"]))
+    assert (finding.raters, finding.diagnosis) == (("a",), "middling")
 
 
 def test_a_gap_is_found_with_no_shared_items():

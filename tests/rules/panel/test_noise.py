@@ -36,6 +36,15 @@ def test_two_raters_who_stop_agreeing_are_named_together():
     assert named(found("noise", ratings)) == [("rater_0", "rater_1")]
 
 
+def test_two_raters_who_contradict_each_other_are_named_together():
+    random = np.random.default_rng(0)
+    answers = random.random(300) < 0.5
+    (finding,) = found(
+        "noise", table(np.column_stack([answers, answers ^ (random.random(300) < 0.8)]))
+    )
+    assert (finding.raters, finding.diagnosis, finding.ended) == (("a", "b"), "contradicting", None)
+
+
 def test_noise_ends_when_the_guessing_does():
     (finding,) = found("noise", campaign(Guessing(end=700), order="queue"))
     assert finding.ended.rating > 700 * 5
