@@ -4,11 +4,14 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, Literal
 
-from monitor.findings import Finding
+from monitor.findings import Finding, Kind
 
 State = Literal["firing", "acknowledged", "resolved", "closed"]
 Closure = Literal["recovered", "withdrawn", "rule removed", "retired"]
 Identity = tuple[str, str, str]
+
+# These describe the monitor's own condition, and do not come from ratings.
+OWN_KINDS: tuple[Kind, ...] = ("stale", "health")
 
 _CLOSURES: dict[Closure, str] = {
     "recovered": "Later evidence cleared it.",
@@ -49,6 +52,8 @@ class Alert:
     @property
     def why_closed(self) -> str:
         """A sentence, or nothing while the alert is open."""
+        if self.closure == "recovered" and self.finding.kind in OWN_KINDS:
+            return "That is no longer so."
         return _CLOSURES[self.closure] if self.closure else ""
 
     @property

@@ -11,11 +11,8 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from itertools import count
 
-from monitor.alerts.alert import Alert, Closure, Identity, identity
-from monitor.findings import Finding, Kind, Moment
-
-# These describe the monitor's own condition, and do not come from ratings.
-OWN_KINDS: tuple[Kind, ...] = ("stale", "health")
+from monitor.alerts.alert import OWN_KINDS, Alert, Closure, Identity, identity
+from monitor.findings import Finding, Moment
 
 # With no digit an id never turns into a number, and with no vowel it never spells a word.
 _ID_LETTERS = "bcdfghjkmnpqrstvwxz"

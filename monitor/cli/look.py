@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from monitor.cli.options import RULES_FILE, AsJson, Log, RulesFile, takes_log
+from monitor.cli.options import RULES_FILE, AsJson, Log, RulesFile, settings_in_force, takes_log
 
 app = typer.Typer()
 
@@ -17,7 +17,7 @@ Every = Annotated[int, typer.Option(min=1, metavar="N", help="Look every N ratin
 @app.command()
 @takes_log
 def check(log: Log, html: Html = None, as_json: AsJson = False) -> None:
-    """Rates, agreement and alerts for a log. Stores and sends nothing; exits 1 if it finds alerts."""
+    """Rates, agreement and alerts for a log. Stores and sends nothing; exits 1 on alerts."""
     _look(log, html, as_json, every=None)
 
 
@@ -33,13 +33,12 @@ def status(rules_file: RulesFile = RULES_FILE, as_json: AsJson = False) -> None:
     """The stored campaign's figures and open alerts."""
     from monitor import pipeline
     from monitor.cli import summary, terminal
-    from monitor.config import load_settings
     from monitor.job.health import health
     from monitor.results import Result
     from monitor.store.alerts import load_alerts
     from monitor.store.database import open_store
 
-    settings = load_settings(rules_file)
+    settings = settings_in_force(rules_file)
     with open_store(settings.database) as database:
         result = Result.of(pipeline.read_campaign(database, settings, judge=False))
         alerts = [alert for alert in load_alerts(database) if alert.is_open]

@@ -6,13 +6,12 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from monitor.cli.options import RULES_FILE, RulesFile
+from monitor.cli.options import RULES_FILE, RulesFile, settings_in_force
 from monitor.errors import MonitorError
 from monitor.wording import counted, listed
 
 if TYPE_CHECKING:
     from monitor.alerts import Alert
-    from monitor.config import Settings
     from monitor.job.outcome import Outcome
 
 app = typer.Typer()
@@ -31,7 +30,7 @@ def run(
     ] = False,
     rules_file: RulesFile = RULES_FILE,
 ) -> None:
-    """Load new ratings, check the rules and send what is due: now, then on schedule."""
+    """Load, check and send: now, and then on schedule."""
     from monitor.job.run import Job
 
     job = Job(rules_file)
@@ -52,7 +51,9 @@ def ack(
     """Stop the reminders of open alerts. You still hear when they end."""
     from monitor.job import actions
 
-    alerts = actions.acknowledge(_settings(rules_file), _chosen(targets, everything), _now())
+    alerts = actions.acknowledge(
+        settings_in_force(rules_file), _chosen(targets, everything), _now()
+    )
     _say(f"Acknowledged {_named(alerts)}." if alerts else "No open alert matches.")
 
 
@@ -66,12 +67,12 @@ def silence(
     undo: Annotated[bool, typer.Option("--undo", help="End the silence now.")] = False,
     rules_file: RulesFile = RULES_FILE,
 ) -> None:
-    """Send nothing about these alerts for a while, present or future."""
+    """Hold the messages on some alerts for a while."""
     from monitor.config.values import parse_span
     from monitor.job import actions
     from monitor.reports.phrases import instant
 
-    settings, chosen, now = _settings(rules_file), _chosen(targets, everything), _now()
+    settings, chosen, now = settings_in_force(rules_file), _chosen(targets, everything), _now()
     if undo:
         _say(f"Ended {counted(len(actions.lift_silence(settings, chosen, now)), 'silence')}.")
         return
@@ -91,10 +92,10 @@ def retire(
     undo: Annotated[bool, typer.Option("--undo", help="They are back.")] = False,
     rules_file: RulesFile = RULES_FILE,
 ) -> None:
-    """Close the alerts of raters who have left, and open no more. Their ratings still count."""
+    """Close the alerts of raters who have left. Their ratings still count."""
     from monitor.job import actions
 
-    settings = _settings(rules_file)
+    settings = settings_in_force(rules_file)
     if undo:
         actions.reinstate(settings, raters, _now())
         _say(f"From the next run, alerts can name {listed(raters)} again.")
@@ -105,7 +106,7 @@ def retire(
 
 @app.command()
 def notify_test(rules_file: RulesFile = RULES_FILE) -> None:
-    """Send a test message on each channel that is on, and explain any failure."""
+    """Try each channel, and explain any failure."""
     from monitor.config import load_settings
     from monitor.notify.secrets import SLACK_WEBHOOK_URL
     from monitor.notify.trial import try_channels
@@ -128,7 +129,7 @@ def backup(
     """Copy the database. It is safe while the monitor is running."""
     from monitor.store.backup import back_up
 
-    database = _settings(rules_file).database
+    database = settings_in_force(rules_file).database
     back_up(database, file)
     _say(f"Copied {database} to {file}.")
 
@@ -144,12 +145,6 @@ def _say(line: str, *, err: bool = False) -> None:
     """Without Rich, whose import would be a tenth of an idle run."""
     shown = (char if char.isprintable() or char == "\n" else "\ufffd" for char in line)
     typer.echo("".join(shown), err=err)
-
-
-def _settings(rules_file: Path) -> "Settings":
-    from monitor.config import load_settings
-
-    return load_settings(rules_file)
 
 
 def _now() -> datetime:

@@ -59,6 +59,12 @@ class Log:
 
     @functools.cached_property
     def settings(self) -> "Settings":
+        is_the_campaign = not self.sources and not self.flags
+        if is_the_campaign:
+            return settings_in_force(self.rules_file or RULES_FILE)
+        return self._settings_as_written()
+
+    def _settings_as_written(self) -> "Settings":
         from monitor.config import load_settings
 
         if not self.sources:
@@ -69,6 +75,7 @@ class Log:
     @contextmanager
     def read(self, *, live: bool = False) -> Iterator["Database"]:
         """The sources as they are now, in a store that is thrown away afterwards."""
+        self._settings_as_written()  # a fresh look reports a mistake that the job works around
         from monitor import pipeline
         from monitor.cli.progress import progress_bar
         from monitor.staging import Reading
@@ -132,3 +139,18 @@ def _flag(name: str, metavar: str, meaning: str) -> inspect.Parameter:
 def _parameter(name: str, annotation: Any) -> inspect.Parameter:
     kind = inspect.Parameter.KEYWORD_ONLY
     return inspect.Parameter(name, kind, default=None, annotation=annotation)
+
+
+def settings_in_force(path: Path) -> "Settings":
+    """What the job runs on: the file, or after a broken edit the last rules that worked."""
+    from monitor.config import load_settings
+
+    try:
+        return load_settings(path)
+    except MonitorError as mistake:
+        from monitor.job import rules_file
+
+        if not (kept := rules_file.RulesFile(path).last_good(mistake)):
+            raise
+        typer.echo(f"{kept.mistake} Using the last good rules.", err=True)
+        return kept.settings

@@ -9,6 +9,7 @@ from monitor import pipeline
 from monitor.alerts import Alert, Silence, lifecycle
 from monitor.config import Settings
 from monitor.errors import MonitorError, suggestion
+from monitor.scales import name_key
 from monitor.store.alerts import ALERTS, RETIREMENTS, SILENCES, load_alerts, save_changes
 from monitor.store.database import Database, open_store, transaction
 from monitor.store.job_state import mark_news
@@ -20,7 +21,7 @@ Target = str | None
 def acknowledge(settings: Settings, targets: Sequence[Target], now: datetime) -> list[Alert]:
     """The open alerts that the targets name, now acknowledged."""
     with _changing(settings, now) as database:
-        _check_targets(database, settings, targets)
+        targets = _known_targets(database, settings, targets)
         chosen = [
             replace(alert, acknowledged=alert.acknowledged or now)
             for alert in _open_alerts(database, targets)
@@ -34,18 +35,18 @@ def silence(
 ) -> list[Alert]:
     """The open alerts that are covered. Later ones that the targets name will be too."""
     with _changing(settings, now) as database:
-        _check_targets(database, settings, targets)
+        targets = _known_targets(database, settings, targets)
         SILENCES.save(database, [Silence(target, until) for target in targets])
         return _open_alerts(database, targets)
 
 
 def lift_silence(settings: Settings, targets: Sequence[Target], now: datetime) -> list[Silence]:
-    wanted = {target and target.casefold() for target in targets}
+    wanted = {target and name_key(target) for target in targets}
     with _changing(settings, now) as database:
         lifted = [
             each
             for each in SILENCES.load(database)
-            if None in wanted or (each.target or "").casefold() in wanted
+            if None in wanted or name_key(each.target or "") in wanted
         ]
         if not lifted:
             raise MonitorError("There is no such silence. `monitor status` lists them.")
@@ -56,7 +57,8 @@ def lift_silence(settings: Settings, targets: Sequence[Target], now: datetime) -
 def retire(settings: Settings, raters: Sequence[str], now: datetime) -> list[Alert]:
     """The alerts that this closes."""
     with _changing(settings, now) as database:
-        _check_names(raters, _raters(database, settings), "a rater in this campaign")
+        known = _raters(database, settings)
+        raters = [_as_known(rater, known, "a rater in this campaign") for rater in raters]
         RETIREMENTS.save(database, [lifecycle.Retirement(rater, now) for rater in raters])
         before = load_alerts(database)
         after = lifecycle.retire(before, RETIREMENTS.load(database), now)
@@ -67,7 +69,7 @@ def retire(settings: Settings, raters: Sequence[str], now: datetime) -> list[Ale
 def reinstate(settings: Settings, raters: Sequence[str], now: datetime) -> None:
     with _changing(settings, now) as database:
         retired = [each.rater for each in RETIREMENTS.load(database)]
-        _check_names(raters, retired, "a retired rater")
+        raters = [_as_known(rater, retired, "a retired rater") for rater in raters]
         RETIREMENTS.delete(database, [lifecycle.Retirement(rater, now) for rater in raters])
 
 
@@ -91,21 +93,21 @@ def _raters(database: Database, settings: Settings) -> list[str]:
     return [rater for tally in tallies for rater in tally.codebook.raters]
 
 
-def _check_targets(database: Database, settings: Settings, targets: Sequence[Target]) -> None:
+def _known_targets(
+    database: Database, settings: Settings, targets: Sequence[Target]
+) -> list[Target]:
     known = [
         *(name for alert in reversed(load_alerts(database)) for name in alert.names),
         *_raters(database, settings),
         *(name for key, rule in settings.rules.items() for name in (key, rule.kind)),
     ]
-    _check_names(
-        [target for target in targets if target is not None], known, "an alert, rule or rater"
-    )
+    what = "an alert, rule or rater"
+    return [None if each is None else _as_known(each, known, what) for each in targets]
 
 
-def _check_names(typed: Sequence[str], known: Sequence[str], what: str) -> None:
-    keys = {name.casefold() for name in known}
-    for name in typed:
-        if name.casefold() not in keys:
-            raise MonitorError(
-                f"{name!r} is not {what}. {suggestion(name, known) if known else ''}"
-            )
+def _as_known(typed: str, known: Sequence[str], what: str) -> str:
+    """The name as the campaign spells it."""
+    for name in known:
+        if name_key(name) == name_key(typed):
+            return name
+    raise MonitorError(f"{typed!r} is not {what}. {suggestion(typed, known) if known else ''}")

@@ -55,12 +55,10 @@ def take_in(rules: Rules, now: datetime, *, redo_pages: bool) -> tuple[Rows, Sta
             overview = progress.overview
             if not overview and (redo_pages or old.has_news or state.failures != old.failures):
                 overview = pipeline.overview(database, settings)
-            state = replace(
-                state,
-                ratings=overview.ledger.ratings if overview else old.ratings,
-                last_thorough=now if thorough else old.last_thorough,
-                has_news=False,
-            )
+            if overview:
+                state = watch.note_totals(state, overview.ledger.ratings, overview.ledger.rejected)
+            checked = now if thorough else old.last_thorough
+            state = replace(state, last_thorough=checked, has_news=False)
             episodes = overview.findings if overview else None
             reviewed = review(database, rules, state, episodes, now, first_look=not old.ratings)
             if progress.new_labels and old.ratings:

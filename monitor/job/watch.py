@@ -39,6 +39,14 @@ def note_intake(
     return replace(state, recent_rows=Rows(), usual_rows=state.usual_rows + recent, jump=None)
 
 
+def note_totals(state: JobState, ratings: int, rejected: int) -> JobState:
+    """A jump in rejected rows is also over once most of them have been mended."""
+    is_mended = state.jump and state.rejected - rejected > state.jump.rejected / 2
+    return replace(
+        state, ratings=ratings, rejected=rejected, jump=None if is_mended else state.jump
+    )
+
+
 def conditions(
     rules: Rules, state: JobState, waiting: Sequence[Envelope], now: datetime
 ) -> list[Finding]:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from monitor.alerts import Alert
-from monitor.alerts.lifecycle import OWN_KINDS
+from monitor.alerts.alert import OWN_KINDS
 from monitor.alerts.messages import Message, Purpose
 from monitor.config import Settings
 from monitor.config.operation import SEVERITIES

@@ -7,8 +7,7 @@ from datetime import datetime
 from typing import get_args
 
 from monitor.alerts import Alert
-from monitor.alerts.alert import identity
-from monitor.alerts.lifecycle import OWN_KINDS
+from monitor.alerts.alert import OWN_KINDS, identity
 from monitor.findings import Finding, Severity
 from monitor.wording import listed
 

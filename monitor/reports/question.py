@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from monitor.alerts.lifecycle import OWN_KINDS
+from monitor.alerts.alert import OWN_KINDS
 from monitor.campaign import Campaign, Tally
 from monitor.figures import Figures, compute_figures
 from monitor.findings import Finding

@@ -27,6 +27,7 @@ class Rows:
 class JobState:
     started: datetime
     ratings: int = 0
+    rejected: int = 0
     last_arrival: datetime | None = None  # when a run last found new ratings
     last_thorough: datetime | None = None
     last_weekly: date | None = None  # the Monday on which the last reported week ended

@@ -37,7 +37,7 @@ def test_a_silence_stops_messages_until_it_expires_and_changes_no_state(firing, 
 
 def test_a_silence_is_listed_and_can_be_lifted(firing, cli, webhook):
     cli("silence", "ANN", "--for", "9d")
-    assert cli("status", "--json").json["health"]["silences"][0]["target"] == "ANN"
+    assert cli("status", "--json").json["health"]["silences"][0]["target"] == "ann"
     assert cli("silence", "ann", "--undo").out == "Ended 1 silence.\n"
     firing.run(days=1)
     assert len(webhook.posts) == 1

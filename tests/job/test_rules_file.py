@@ -51,3 +51,14 @@ def test_a_label_that_is_new_and_would_count_as_absent_is_pointed_out(campaign, 
     campaign.run()
     campaign.run()
     assert webhook.titles == ["New in the log: 'glee'"]
+
+
+def test_commands_on_the_stored_campaign_outlast_a_broken_edit_and_check_reports_it(campaign, cli):
+    campaign.run()
+    campaign.configure(windwo=5)
+    campaign.run()
+    for command in ("status", "ack rules-file", "note Coached", "report", "backup copy.duckdb"):
+        outcome = cli(*command.split())
+        assert (command, outcome.code) == (command, 0)
+        assert "Using the last good rules." in outcome.err
+    assert cli("check").code == 2

@@ -93,3 +93,11 @@ def test_a_failed_heartbeat_is_mentioned_and_fails_no_run(campaign, heartbeat):
     outcome = campaign.run()
     assert outcome.is_good
     assert outcome.problems == ("The heartbeat failed. The server answered 500.",)
+
+
+def test_mending_the_rejected_rows_resolves_their_alert(campaign, webhook):
+    campaign.rate("", ["present", "absent"] * 6)
+    campaign.run()
+    campaign.log.write_text(campaign.log.read_text().replace("\n,", "\ncy,"))
+    campaign.run()
+    assert webhook.titles == ["Rejected rows", "Resolved: Rejected rows"]

@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 import typer
 
 from monitor.cli.loop.arguments import option
-from monitor.cli.options import RULES_FILE, AsJson, RulesFile
+from monitor.cli.options import RULES_FILE, AsJson, RulesFile, settings_in_force
 from monitor.errors import MonitorError
 
 
@@ -28,7 +28,6 @@ def note(
     from monitor.calibration.noting import draft_note
     from monitor.cli.loop.note_lines import show_effects, show_noted
     from monitor.cli.terminal import say
-    from monitor.config import load_settings
     from monitor.store.database import open_store, transaction
     from monitor.store.job_state import mark_news
     from monitor.store.notes import add_note, load_notes, remove_note
@@ -37,7 +36,7 @@ def note(
         raise MonitorError('Say what was done: monitor note "Went through 20 clips" --rater NAME')
     if text is not None and remove:
         raise MonitorError("Give a note's text or --remove, not both.")
-    settings, now = load_settings(rules_file), datetime.now(UTC)
+    settings, now = settings_in_force(rules_file), datetime.now(UTC)
     with open_store(settings.database) as database:
         if remove:
             with transaction(database):
