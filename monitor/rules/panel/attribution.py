@@ -53,12 +53,14 @@ class Attribution:
             return self._tie(suspect, int(work.argmax()))
 
         is_opposed = is_colleague & (estimate.value * estimate.value[rater] < 0)
-        rival = int((evidence * is_opposed).round(6).argmax())
+        rival = int((estimate.value**2 * estimate.weight * is_opposed).round(6).argmax())
         own, theirs = evidence[rater], evidence[rival] * is_opposed[rival]
         is_mirrored = np.isclose(own, theirs, rtol=1e-3)  # they work only with each other
         if not is_weighty(estimate.weight, [rater]) and not is_mirrored:
             return [rater]
         has_third = _has_third(stretch, rater, rival)
+        if self.own_past_decides and not has_third:  # a new batch moves their own rates too
+            return []
         is_strict = stretch.is_paired or self.cases.members("pair")[rater]
         ratio = _ALONE_RATIO if not has_third else _SHARED_RATIO if is_strict else 1
         if own - theirs >= _CLEAR_LEAD and theirs <= ratio * own:

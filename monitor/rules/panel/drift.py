@@ -14,7 +14,7 @@ from monitor.rules.panel.fold import Charge
 from monitor.rules.panel.phrases import Rates, scope, size
 from monitor.rules.panel.pools import Estimate
 from monitor.rules.panel.shift import ShiftDetector
-from monitor.rules.panel.suspects import Suspect
+from monitor.rules.panel.suspects import DRIFT_SLACK, Suspect
 from monitor.rules.panel.view import View
 from monitor.wording import listed, percent
 
@@ -31,11 +31,16 @@ class Drift(ShiftDetector):
         before, always = view.stretches.before, self.cases.always_trusted
         past = compare(before, view.stretches.is_paired, always[None])
         net, earlier_gap = _change_in_gap(view, past)
+        # The past of one who has recovered includes their bad spell, and leaving it is no drift.
+        is_return = self.cases.has_recovered & (earlier_gap * net.value < 0)
+        beyond_return = replace(net, value=net.value + earlier_gap * is_return)
         own = _change_in_rate(view, past)
         is_away = (own.value * net.value > 0) & (net.value * (net.value + 2 * earlier_gap) > 0)
-        evidence = np.minimum(net.beyond(self.rule.tolerance), own.beyond(self.rule.tolerance))
+        evidence = np.minimum(*(each.beyond(self.rule.tolerance) for each in (beyond_return, own)))
         attribution = Attribution(view, self.cases, net, evidence * is_away, own_past_decides=True)
-        for suspect, case in islice(attribution.culprits(self.budget, self.codebook), 1):
+        for suspect, case in islice(
+            attribution.culprits(self.budget * DRIFT_SLACK, self.codebook), 1
+        ):
             baseline = round(max(float(earlier_gap[suspect.at]) * case.side, 0), 6)
             yield self._charge(view, past, suspect, replace(case, baseline=baseline), net)
 

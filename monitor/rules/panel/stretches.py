@@ -17,7 +17,7 @@ from monitor.rules.panel.wander import BLOCK, block_scores, wander_inflation
 
 SPACINGS = 2 ** np.arange(8)  # a stretch begins at a multiple of one, 2 to 4 of them back
 _WHOLE_SHARE = 0.5  # of the budget, for the stretch that begins with the log
-_HALF_SPENT = 200  # the later stretches have used half of theirs by this look
+_HALF_SPENT = 120  # the later stretches have used half of theirs by this look
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,8 @@ from monitor.stats.sequential import mixture_boundary
 # The bounds treat overlapping pools and stretches as separate chances to err, and so would spend
 # only a small part of the budget. These factors, set by simulation, give some of it back.
 WHOLE_SLACK = 4
-LATER_SLACK = 30
+LATER_SLACK = 22
+DRIFT_SLACK = 8  # on top of that, since two tests must both pass
 
 
 @dataclass(frozen=True)
