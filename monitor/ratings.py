@@ -1,6 +1,6 @@
 """One question's ratings as integer-coded arrays: what every statistic and rule works on."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
 from datetime import UTC, datetime
 from functools import cached_property
@@ -15,6 +15,7 @@ Bools = NDArray[np.bool_]
 
 ONLY_TASK_TYPE = "all"
 NO_GOLD = -1
+BREAK_SECONDS = 600  # a longer pause between two ratings is not work
 
 
 @dataclass(frozen=True)
@@ -113,6 +114,11 @@ class Ratings:
         """Whether each answer counts as present."""
         meaning = self.codebook.scale.present
         return None if meaning is None else np.array(meaning, dtype=bool)[self.label]
+
+    def with_present(self, present: Iterable[bool]) -> Self:
+        """The same answers, with another choice of the labels that count as present."""
+        scale = replace(self.codebook.scale, present=tuple(present))
+        return replace(self, codebook=replace(self.codebook, scale=scale))
 
     def time_of(self, row: int) -> datetime | None:
         if self.time is None or np.isnat(self.time[row]):

@@ -9,6 +9,7 @@ import numpy as np
 
 from monitor.ratings import Bools, Floats, Ints, Scale
 from monitor.stats.codes import combined, places_by_name
+from monitor.stats.gold import slack
 from monitor.stats.intervals import ratio
 from monitor.stats.rates import later_in_group
 
@@ -34,7 +35,7 @@ class Yardstick:
         levels = np.arange(len(scale.labels))
         if scale.ordinal:
             steps = max(len(levels) - 1, 1)
-            return cls(levels, scale.labels, levels / steps, "place on the scale", steps // 4)
+            return cls(levels, scale.labels, levels / steps, "place on the scale", slack(scale))
         names = tuple(sorted(scale.labels))
         by_name = places_by_name(scale.labels)
         if len(names) == 2:

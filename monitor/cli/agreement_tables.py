@@ -9,6 +9,7 @@ from monitor.ratings import Codebook
 from monitor.stats.agreement import Agreement
 from monitor.stats.agreement_pairs import Pairs
 from monitor.stats.intervals import with_interval
+from monitor.stats.reliability import alpha_basis, main_alpha
 from monitor.wording import coefficient, counted, percent
 
 FEW_ITEMS = 100
@@ -62,15 +63,14 @@ def _show_task_types(by_task_type: dict[str, Agreement], codebook: Codebook) -> 
     if len(by_task_type) == 1 or not shared:
         return
     largest = sorted(sorted(shared, key=lambda name: -shared[name].items)[:MAX_TASK_TYPES])
-    on_present = codebook.scale.present is not None
     heading("Agreement within task types")
     table(
-        ["task type", "shared items", "alpha, present or not" if on_present else "alpha"],
+        ["task type", "shared items", f"alpha on {alpha_basis(codebook.scale)}"],
         [
             [
                 short(name),
                 f"{each.items:,}",
-                with_interval(each.alpha_present if on_present else each.alpha),
+                with_interval(main_alpha(each, codebook.scale)),
             ]
             for name, each in shared.items()
             if name in largest

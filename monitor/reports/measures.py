@@ -1,7 +1,7 @@
 """What a page counts: a present rate, or its counterpart on a scale with no present set."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -41,8 +41,7 @@ class Measure:
 
     def as_present(self, ratings: Ratings) -> Ratings:
         """The same ratings, with these labels as their present set."""
-        scale = replace(ratings.codebook.scale, present=tuple(self.labels.tolist()))
-        return replace(ratings, codebook=replace(ratings.codebook, scale=scale))
+        return ratings.with_present(self.labels.tolist())
 
 
 @dataclass(frozen=True)

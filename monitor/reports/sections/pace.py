@@ -5,14 +5,13 @@ from math import isnan, nan
 
 import numpy as np
 
-from monitor.ratings import Floats, Ratings
+from monitor.ratings import BREAK_SECONDS, Floats, Ratings
 from monitor.reports.chart import Chart, Height, Series, Timeline
 from monitor.reports.period import Period, rows_by_rater
 from monitor.reports.phrases import seconds
 from monitor.reports.team import Rater
 from monitor.stats.intervals import Estimates
 
-_BREAK_SECONDS = 600  # a longer pause between two ratings is not work
 _RATINGS_PER_POINT = 20
 _MAX_POINTS = 60
 
@@ -102,7 +101,7 @@ def _working_gaps(own: Ratings) -> Floats:
         return np.full(len(own), nan)
     moments, moment, answers = np.unique(own.time, return_inverse=True, return_counts=True)
     gaps = np.diff(moments, prepend=np.datetime64("NaT", "us")) / np.timedelta64(1, "s")
-    shared_out: Floats = np.where(gaps <= _BREAK_SECONDS, gaps / answers, nan)
+    shared_out: Floats = np.where(gaps <= BREAK_SECONDS, gaps / answers, nan)
     return shared_out[moment]
 
 

@@ -4,14 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from monitor.ratings import Bools, Codebook, Floats, Ints
+from monitor.ratings import BREAK_SECONDS, Bools, Codebook, Floats, Ints
 from monitor.rules.chunks import NO_TIME, Chunk
 from monitor.rules.measures.streams import Streams, between_looks
 from monitor.rules.memory import Memory
 from monitor.stats.sequential import ticks
 
 _MACHINE_SECONDS = 0.1  # rows closer than this were written together: a page, or an import
-_BREAK_SECONDS = 600
 _MOST_TYPES = 64  # later task types share one usual time
 _FEWEST_ANSWERS, _ENOUGH_ANSWERS = 5, 60  # to learn a rater's usual time on a task type
 _UNHURRIED = 0.9  # the quantile of raters whose pace shows that a task needs time
@@ -63,7 +62,7 @@ class Stopwatch:
         if is_logged.all():
             return seconds, is_known
         each, at = gap[pages] / 1e6 / answers, streams.order[pages]
-        is_work = (each >= _MACHINE_SECONDS) & (each <= _BREAK_SECONDS)
+        is_work = (each >= _MACHINE_SECONDS) & (each <= BREAK_SECONDS)
         usable = is_work & ~is_logged[at] & ~is_blank[pages]
         seconds = seconds.astype(float)
         seconds[at[usable]], is_known[at[usable]] = each[usable], True
@@ -124,7 +123,7 @@ class Limits:
     def _learn(self, cell: Ints, seconds: Floats, limit: Floats) -> None:
         if len(early := np.flatnonzero(~self._is_learnt.take(cell))):
             teaches = early[seconds[early] >= limit[early]]
-            logs = ticks(np.log(np.minimum(seconds[teaches], _BREAK_SECONDS)))
+            logs = ticks(np.log(np.minimum(seconds[teaches], BREAK_SECONDS)))
             np.add.at(self._n.reshape(-1), cell[teaches], np.int32(1))
             np.add.at(self._log_seconds.reshape(-1), cell[teaches], logs)
 

@@ -1,7 +1,5 @@
 """Unordered labels, modelled as one yes-or-no question for each label."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from monitor.ratings import Ratings
@@ -19,8 +17,6 @@ def fit_by_label(ratings: Ratings) -> dict[str, RaterModel]:
         return {}
     models = {}
     for label in sorted(scale.labels[code] for code in used):
-        alone = replace(scale, present=tuple(each == label for each in scale.labels))
-        codebook = replace(ratings.codebook, scale=alone)
-        if model := fit_rater_model(replace(ratings, codebook=codebook)):
+        if model := fit_rater_model(ratings.with_present(each == label for each in scale.labels)):
             models[label] = model
     return models
