@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 Record = dict[str, Any]
 
-_NO_AGREEMENT = {"alpha": None, "alpha_present": None, "pairs": [], "anchor_pairs": []}
+_NO_AGREEMENT: Record = {"alpha": None, "alpha_present": None, "pairs": [], "anchor_pairs": []}
 _ROWS_DISPLAYED = 30
 
 
@@ -74,17 +74,13 @@ class Result:
     @property
     def agreement(self) -> "pd.DataFrame":
         """A row over all shared items, one for the anchors, and one for each task type."""
-        rows = [
-            {"scope": scope, **{k: v for k, v in row.items() if not isinstance(v, list | dict)}}
-            for whole in self._agreements
-            for scope, part in [
-                ("all", [whole]),
-                ("anchors", [whole.get("anchors")]),
-                ("task type", whole.get("by_task_type", [])),
-            ]
-            for row in filter(None, part)
-        ]
-        return _frame(rows, []).drop(columns=["anchors", "pairs"], errors="ignore")
+        rows = []
+        for whole in self._agreements:
+            rows.append({"scope": "all", **whole})
+            rows += [{"scope": "anchors", **whole["anchors"]}] if whole.get("anchors") else []
+            rows += [{"scope": "task type", **row} for row in whole.get("by_task_type", [])]
+        nested = ["anchors", "anchor_pairs", "by_task_type", "pairs"]
+        return _frame(rows, []).drop(columns=nested, errors="ignore")
 
     @property
     def pairs(self) -> "pd.DataFrame":

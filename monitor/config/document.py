@@ -33,7 +33,8 @@ def parse_document(text: str | bytes, name: str) -> Document:
     except yaml.MarkedYAMLError as error:
         mark = error.context_mark if "simple key" in str(error.context) else error.problem_mark
         advice = "Check the indentation, and quote a value that starts with @, * or {."
-        raise document.error(mark and mark.line + 1, f"{error.problem}. {advice}") from None
+        line = mark.line + 1 if mark else None
+        raise document.error(line, f"{error.problem}. {advice}") from None
     except yaml.YAMLError:
         raise document.error(None, "this is not UTF-8 text. Save it as UTF-8.") from None
     if root is not None and not isinstance(root, yaml.MappingNode):
