@@ -13,7 +13,7 @@ from monitor.stats.sequential import mixture_boundary
 # only a small part of the budget. These factors, set by simulation, give some of it back.
 WHOLE_SLACK = 4
 LATER_SLACK = 22
-DRIFT_SLACK = 8  # on top of that, since two tests must both pass
+DRIFT_SLACK = 4  # on top of that, since two tests must both pass
 
 
 @dataclass(frozen=True)
