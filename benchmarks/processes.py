@@ -24,6 +24,7 @@ class Timing:
 def timed(command: list, folder: Path) -> Timing:
     # Without these variables a benchmark can never post to a real channel.
     environment = {name: value for name, value in os.environ.items() if "MONITOR_" not in name}
+    environment.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed package has its bytecode
     with tempfile.TemporaryFile("w+") as output:
         started = time.perf_counter()
         process = subprocess.Popen(command, cwd=folder, stdout=output, env=environment)

@@ -33,7 +33,7 @@ class Result:
     def of(cls, unjudged: Campaign, *, every: int | None = None) -> Self:
         """Call it while the campaign's store is open."""
         window = unjudged.settings.window
-        # numpy lets go of the interpreter lock, so the figures cost no time beside the rules.
+        # numpy lets go of the interpreter lock, so the figures can be worked out beside the rules.
         with ThreadPoolExecutor(1) as beside:
             figures = beside.map(lambda each: compute_figures(each, window), unjudged.questions)
             return cls(pipeline.judged(unjudged, every=every), tuple(figures))

@@ -10,6 +10,7 @@ from monitor.ratings import Ints
 from monitor.scales import name_key
 
 UNKNOWN = -1
+_BLOCK_ROWS = 1 << 16
 
 
 @dataclass(frozen=True)
@@ -32,7 +33,11 @@ class Spellings:
     def by_first_appearance(self, column: Ints, *, after: Sequence[str] = ()) -> Self:
         """Renumbered: the keys in `after`, then the rest as they first appear in a term column."""
         first_row = np.full(len(self.keys), len(column))
-        np.minimum.at(first_row, self.code[column], np.arange(len(column)))
+        for start in range(0, len(column), _BLOCK_ROWS):
+            block = self.code[column[start : start + _BLOCK_ROWS]]
+            np.minimum.at(first_row, block, np.arange(start, start + len(block)))
+            if first_row.max() < len(column):
+                break
         earlier = {key: rank - len(after) for rank, key in enumerate(after)}
         order = np.argsort([earlier.get(*each) for each in zip(self.keys, first_row, strict=True)])
         renumbered = np.append(np.argsort(order), UNKNOWN).astype(np.int32)

@@ -12,7 +12,7 @@ from monitor.findings import Moment
 from monitor.ratings import Bools, Ints, Ratings
 from monitor.rules.memory import Memory
 
-CHUNK_ROWS = 1 << 16  # small enough for a chunk's arrays to stay in the processor's cache
+CHUNK_ROWS = 1 << 17  # small enough for a chunk's arrays to stay in the processor's cache
 NO_ROW = -1
 NO_TIME = np.iinfo(np.int64).min
 

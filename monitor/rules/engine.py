@@ -1,6 +1,7 @@
 """Folds one question's ratings through every rule."""
 
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 import numpy as np
@@ -14,6 +15,7 @@ from monitor.rules.detector import Breach, Detector, Event, RuleKind, Setup
 from monitor.rules.episodes import Episodes, as_seen_every
 from monitor.rules.kinds import KINDS
 from monitor.rules.memory import Memory
+from monitor.rules.panel.fold import PanelRule
 from monitor.rules.verdicts import give_verdicts
 
 
@@ -49,10 +51,9 @@ def assess(
     memory = Memory.from_bytes(resume.state) if resume else Memory()
     rules = list(_start_rules(settings, codebook, questions, memory))
     episodes = Episodes(codebook, memory)
-    for standing, everything in cut(ratings, resume.context if resume else 0, memory):
-        for each in rules:
-            for event in each.fold(everything if each.kind.reads_superseded else standing):
-                episodes.record(each.name, each.kind.reported_as, each.rule.severity, event)
+    chunks = cut(ratings, resume.context if resume else 0, memory)
+    for each, event in _fold_all(rules, chunks):
+        episodes.record(each.name, each.kind.reported_as, each.rule.severity, event)
     findings = episodes.close()
 
     counts = memory.array("ratings", len(codebook.raters), np.int64)
@@ -81,6 +82,25 @@ class _RunningRule:
             flagged = list(event.raters) if isinstance(event, Breach) else []
             if not flagged or self.raters[flagged].any():
                 yield event
+
+
+def _fold_all(
+    rules: list[_RunningRule], chunks: Iterator[tuple[Chunk, Chunk]]
+) -> Iterator[tuple[_RunningRule, Event]]:
+    """The panel rules share their tables, so they keep to one thread. The rest have another."""
+
+    def fold(is_panel: bool, standing: Chunk, everything: Chunk) -> dict[str, list[Event]]:
+        return {
+            each.name: list(each.fold(everything if each.kind.reads_superseded else standing))
+            for each in rules
+            if isinstance(each.detector, PanelRule) == is_panel
+        }
+
+    with ThreadPoolExecutor(1) as beside:
+        for chunk in chunks:
+            others = beside.submit(fold, False, *chunk)
+            events = fold(True, *chunk) | others.result()
+            yield from ((each, event) for each in rules for event in events[each.name])
 
 
 def _start_rules(

@@ -17,6 +17,7 @@ from monitor.sources.tail import is_stump
 from monitor.sources.text import MAX_LINE_BYTES, Content
 
 SEPARATORS = ",\t;|"
+_BUFFER_BYTES = 2**23  # small enough for DuckDB to reuse, instead of asking the system for more
 LIKE_A_HEADER = "perhaps a second header"
 TOO_FEW = "fewer fields than the header"
 TOO_MANY = "more fields than the header"
@@ -92,7 +93,7 @@ class Delimited:
         relation = f"""read_csv(
             $files, {CSV_OPTIONS}, delim = {literal(self.separator)}, skip = {self.header_line},
             nullstr = chr(1), compression = '{"gzip" if self.content.is_gzip else "none"}',
-            {options})"""
+            buffer_size = {_BUFFER_BYTES}, {options})"""
         scan = Scan(relation, line=None, problem=f"CASE {problem} END")
         has_long_values = any("\n" in cell for cells in sample for cell in cells if cell)
         table = Table(name, columns, sample, scan, escaped(name), lines_above=self.header_line)

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -14,6 +15,8 @@ from monitor.store import census
 from monitor.store.database import Database
 
 Columns = dict[str, NDArray[Any]]
+
+ROWS_SORTED_AT_ONCE = 6_000_000  # more would spill to disk, and be held twice when fetched
 
 _FETCHED_AS = {
     "duration": "coalesce(duration, 'nan'::FLOAT)",
@@ -69,16 +72,34 @@ def fetch_answers(
 
     Where a rater gave one item two labels at one moment, the later in `tie_order` comes last.
     """
-    recent_items = f"SELECT item FROM answers WHERE moment >= {since} AND {selection.condition}"
-    return _fetch(
-        database,
-        f"""
-        SELECT {", ".join(f"{_FETCHED_AS.get(name, name)} AS {name}" for name in columns)}
-        FROM answers
-        WHERE {selection.condition} {"" if since is None else f"AND item IN ({recent_items})"}
-        ORDER BY moment, tie, list_position({list(tie_order)}::INTEGER[], label)::SMALLINT
-        """,
-    )
+    wanted = selection.condition
+    if since is not None:
+        wanted += f" AND item IN (SELECT item FROM answers WHERE moment >= {since} AND {wanted})"
+    selected = ", ".join(f"{_FETCHED_AS.get(name, name)} AS {name}" for name in columns)
+    order = f"moment, tie, list_position({list(tie_order)}::INTEGER[], label)::SMALLINT"
+    query = f"SELECT {selected} FROM answers WHERE {wanted}"
+    [(stored,)] = database.execute("SELECT count(*) FROM answers").fetchall()
+    if since is not None or stored <= ROWS_SORTED_AT_ONCE:
+        return _fetch(database, f"{query} ORDER BY {order}")
+    whole: Columns = {}
+    filled = 0
+    for period in _periods(database, stored // ROWS_SORTED_AT_ONCE + 1):
+        part = _fetch(database, f"{query} AND {period} ORDER BY {order}")
+        whole = whole or {name: np.empty(stored, each.dtype) for name, each in part.items()}
+        for name, each in part.items():
+            whole[name][filled : filled + len(each)] = each
+        filled += len(each)
+    return {name: each[:filled] for name, each in whole.items()}
+
+
+def _periods(database: Database, count: int) -> list[str]:
+    """Conditions that cut the log into stretches of time with about as many answers in each."""
+    [(cuts,)] = database.execute(
+        "SELECT quantile_disc(moment, ?) FROM answers USING SAMPLE 1% (bernoulli)",
+        [[step / count for step in range(1, count)]],
+    ).fetchall()
+    bounds = pairwise([-(2**63) + 1, *cuts, 2**63 - 1])
+    return [f"moment >= {start} AND moment < {end}" for start, end in bounds]
 
 
 def flip_superseded(database: Database, rows: Ints) -> None:

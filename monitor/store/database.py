@@ -15,11 +15,13 @@ Database = duckdb.DuckDBPyConnection
 MIGRATIONS = sorted((Path(__file__).parent / "migrations").glob("*.sql"))
 LOCK_PATIENCE_SECONDS = 120.0
 
+# Beyond its limit DuckDB spills to disk. Left alone, it would take 80% of the machine.
+_USUAL_MB, _MOST_MB, _MB_PER_ROW = 1100, 3200, 0.00022
+
 _OPTIONS: dict[str, str | bool | int | float | list[str]] = {
     "autoinstall_known_extensions": False,
     "autoload_known_extensions": False,
-    # Beyond this DuckDB spills to disk, which costs little, instead of taking 80% of the machine.
-    "memory_limit": "1200MB",
+    "memory_limit": f"{_USUAL_MB}MB",
 }
 
 
@@ -69,6 +71,15 @@ def transaction(database: Database) -> Iterator[None]:
         database.rollback()
         raise
     database.commit()
+
+
+@contextmanager
+def room_for(database: Database, rows: int) -> Iterator[None]:
+    """More memory for a large load, since a join that spills takes several times as long."""
+    megabytes = min(max(rows * _MB_PER_ROW, _USUAL_MB), _MOST_MB)
+    database.execute(f"SET memory_limit = '{megabytes:.0f}MB'")
+    yield
+    database.execute(f"SET memory_limit = '{_USUAL_MB}MB'")
 
 
 def _create(path: Path) -> None:

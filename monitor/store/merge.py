@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 
 from monitor.staging import Delivery
 from monitor.store import census
-from monitor.store.coding import code_staged
+from monitor.store.coding import coded_batches
 from monitor.store.copies import join_families
-from monitor.store.database import Database
+from monitor.store.database import Database, room_for
 from monitor.store.sources import record_deliveries
 
 _ANSWER = ("question", "rater", "item", "time", "label")
@@ -24,27 +24,37 @@ class Change:
 
 
 def merge_staged(database: Database, deliveries: Sequence[Delivery]) -> Change:
+    [(rows,)] = database.execute("SELECT count(*) FROM staged").fetchall()
+    with room_for(database, rows):
+        return _merge(database, deliveries)
+
+
+def _merge(database: Database, deliveries: Sequence[Delivery]) -> Change:
     record_deliveries(database, deliveries)
     _replace_rejects(database)
-    code_staged(database)
     if len(deliveries) == 1 and not database.execute("FROM answers LIMIT 1").fetchone():
         # The usual one-off check: there is nothing that these rows could repeat or correct.
-        database.execute("INSERT INTO answers FROM coded; DROP TABLE staged")
+        for batch in coded_batches(database):
+            database.execute(f"INSERT INTO answers {batch}")
+        database.execute("DELETE FROM checkpoints")
         census.recount(database)
-        return _change(database, added="answers", touched="answers")
-    database.execute(f"CREATE OR REPLACE TEMP TABLE incoming AS FROM {_scoped('coded')}")
-    database.execute("DROP TABLE staged")
+        return Change(_counts(database, "census", "sum(answers)"))
+    database.execute(f"CREATE OR REPLACE TEMP TABLE incoming AS FROM {_scoped('answers')} LIMIT 0")
+    for batch in coded_batches(database):
+        database.execute(f"INSERT INTO incoming FROM {_scoped(f'({batch})')}")
     join_families(database)
     _withdraw_outdated(database)
     _drop_known(database)
     database.execute("INSERT INTO answers SELECT * EXCLUDE scope FROM incoming")
     census.adjust(database, added="incoming", removed="outdated")
     # Withdrawing an answer can bring an earlier one on its item back into force.
-    touched = """(
-        SELECT question, moment FROM incoming UNION ALL SELECT question, moment FROM outdated
-        UNION ALL SELECT question, moment FROM answers SEMI JOIN outdated USING (item)
-    )"""
-    change = _change(database, added="incoming", touched=touched)
+    since = database.execute("""
+        SELECT question, min(moment) FROM (
+            SELECT question, moment FROM incoming UNION ALL SELECT question, moment FROM outdated
+            UNION ALL SELECT question, moment FROM answers SEMI JOIN outdated USING (item)
+        ) GROUP BY question
+    """).fetchall()
+    change = Change(_counts(database, "incoming", "count(*)"), dict(since))
     database.execute("DROP TABLE incoming")
     return change
 
@@ -152,11 +162,9 @@ def _scoped(answers: str) -> str:
     )"""
 
 
-def _change(database: Database, *, added: str, touched: str) -> Change:
-    counts = database.execute(f"SELECT (question, label), count(*) FROM {added} GROUP BY ALL")
-    answers = dict(counts.fetchall())
-    since = database.execute(f"SELECT question, min(moment) FROM {touched} GROUP BY question")
-    return Change(answers, dict(since.fetchall()))
+def _counts(database: Database, table: str, count: str) -> dict[tuple[int, int], int]:
+    query = f"SELECT (question, label), {count} FROM {table} GROUP BY ALL"
+    return dict(database.execute(query).fetchall())
 
 
 def same(left: str, right: str, columns: Sequence[str]) -> str:
