@@ -15,7 +15,7 @@ from monitor.store.database import Database
 from monitor.store.memos import recall, remember
 from monitor.store.merge import Change, merge_staged
 from monitor.store.rereading import RELOAD, reload, remap
-from monitor.store.sources import read_positions, stored_records
+from monitor.store.sources import read_positions, sources_with_answers, stored_records
 from monitor.version import __version__
 
 if TYPE_CHECKING:
@@ -41,8 +41,14 @@ def collect(database: Database, settings: Settings, *, thorough: bool) -> Intake
     positions = read_positions(database) if carries_on else {}
     reading = Reading(True, thorough, positions.get, partial(stored_records, database))
     intake = sources.stage(database, settings, reading)
-    if edited and intake.failures and not intake.deliveries:
-        raise MonitorError(intake.failures[0].reason)
+    if edited and intake.failures:
+        # Answers that were not read again would keep the old meaning, and later return in the new.
+        delivered = {each.source for each in intake.deliveries}
+        if not delivered or sources_with_answers(database) - delivered:
+            raise MonitorError(
+                f"The new `{min(edited)}` waits until every source can be read with it. "
+                f"{intake.failures[0].reason}"
+            )
     return intake
 
 

@@ -8,11 +8,12 @@ from monitor.store import census
 from monitor.store.coding import coded_batches
 from monitor.store.copies import join_families
 from monitor.store.database import Database, room_for
-from monitor.store.sources import record_deliveries
+from monitor.store.sources import record_deliveries, vanished_files
 
 _ANSWER = ("question", "rater", "item", "time", "label")
 MEANING = (*_ANSWER, "task_type", "gold", "duration", "clip_length", "anchor")
 _IDENTITY = ("scope", *_ANSWER)
+_SLOT = ("scope", "question", "rater", "item")
 
 
 @dataclass(frozen=True)
@@ -43,6 +44,7 @@ def _merge(database: Database, deliveries: Sequence[Delivery]) -> Change:
     for batch in coded_batches(database):
         database.execute(f"INSERT INTO incoming FROM {_scoped(f'({batch})')}")
     join_families(database)
+    _follow_moved_files(database)
     _withdraw_outdated(database)
     _drop_known(database)
     database.execute("INSERT INTO answers SELECT * EXCLUDE scope FROM incoming")
@@ -77,9 +79,35 @@ def _replace_rejects(database: Database) -> None:
     """)
 
 
+def _follow_moved_files(database: Database) -> None:
+    """Rows pass to the file that now holds them, so that a correction there replaces them."""
+    read_whole = "FROM delivered WHERE extent = 'whole'"
+    files = database.execute(f"SELECT id, id = serial AS is_new {read_whole}").fetchall()
+    rotated = [source for source, is_new in files if not is_new and len(files) > 1]
+    if not files or not (former := rotated + vanished_files(database)):
+        return
+    held = _scoped(f"(SELECT rowid AS row, * FROM answers WHERE source IN {former})")
+    database.execute(f"""
+        CREATE OR REPLACE TEMP TABLE heirs AS FROM (
+            SELECT DISTINCT ON (row) row, held.source AS former, incoming.source, incoming.line
+            FROM {held} AS held JOIN incoming ON {same("held", "incoming", _SLOT)}
+            WHERE incoming.source IN (SELECT id {read_whole})
+            ORDER BY incoming.source != held.source, incoming.source, incoming.line
+        ) WHERE source != former;
+
+        UPDATE answers SET source = heirs.source, line = heirs.line
+        FROM heirs WHERE answers.rowid = heirs.row;
+
+        DELETE FROM rejects WHERE (source, line, reason) IN (
+            SELECT (former, line, reason)
+            FROM rejects JOIN (SELECT DISTINCT former, source FROM heirs) USING (source)
+            WHERE former NOT IN (SELECT id FROM delivered)
+        )
+    """)
+
+
 def _withdraw_outdated(database: Database) -> None:
     """Put away what a source now tells differently. What a file merely lost stays."""
-    slot = ("source", "scope", "question", "rater", "item")
     database.execute(f"""
         CREATE OR REPLACE TEMP TABLE outdated AS
         WITH stored AS NOT MATERIALIZED {_scoped("(SELECT rowid AS row, * FROM answers)")},
@@ -93,7 +121,7 @@ def _withdraw_outdated(database: Database) -> None:
         FROM unconfirmed SEMI JOIN replaced USING (source, record)
         UNION
         FROM unconfirmed
-        SEMI JOIN incoming ON {same("unconfirmed", "incoming", slot)} AND (
+        SEMI JOIN incoming ON {same("unconfirmed", "incoming", ("source", *_SLOT))} AND (
             unconfirmed.time IS NOT DISTINCT FROM incoming.time
             -- A spreadsheet drops the seconds, or their fraction, when it saves.
             OR date_trunc('second', unconfirmed.time) = incoming.time

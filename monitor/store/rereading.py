@@ -27,13 +27,20 @@ def remap(database: Database, deliveries: Sequence[Delivery], edited: Collection
     """Answers that no source still holds cannot take a new meaning. They keep theirs if the edit
     changed none of the others; otherwise it is refused, and the transaction must be undone."""
     change = _replace_answers(database, deliveries)
-    if not _SELECTING_KEYS & set(edited) and _reads_as_before(database):
+    takes_the_same_rows = not _SELECTING_KEYS & set(edited)
+    if takes_the_same_rows and _reads_as_before(database):
         database.execute("INSERT INTO answers FROM unconfirmed")
         census.recount(database)
         return change
     traces = [column for column, keys in _TRACED_BY.items() if not keys & set(edited)]
     matching = same("unconfirmed", "answers", traces) or "true"
-    if lost := _count(database, f"unconfirmed ANTI JOIN answers ON {matching}"):
+    lost = _count(database, f"unconfirmed ANTI JOIN answers ON {matching}")
+    if takes_the_same_rows and len(traces) < len(_TRACED_BY):
+        # Items alone do not show that one rater's rows are gone, but their number does.
+        kept = ", ".join([*traces, "label"])
+        missing = f"(SELECT {kept} FROM former EXCEPT ALL SELECT {kept} FROM answers)"
+        lost = max(lost, _count(database, missing))
+    if lost:
         raise MonitorError(
             f"The new `{min(edited)}` cannot be applied to {counted(lost, 'stored rating')} that "
             "the sources no longer hold. Restore their files or undo the edit; or run "

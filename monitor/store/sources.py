@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Sequence
+from pathlib import Path
 
 from monitor.staging import Delivery, Position
 from monitor.store.database import Database
@@ -24,6 +25,18 @@ def stored_records(database: Database, source: str) -> frozenset[str]:
         [source],
     )
     return frozenset(record for (record,) in rows.fetchall())
+
+
+def sources_with_answers(database: Database) -> set[str]:
+    rows = database.execute("SELECT name FROM sources SEMI JOIN answers ON id = source")
+    return {name for (name,) in rows.fetchall()}
+
+
+def vanished_files(database: Database) -> list[int]:
+    rows = database.execute(
+        "SELECT id, name FROM sources ANTI JOIN delivered USING (id) WHERE NOT has_records"
+    )
+    return [source for source, name in rows.fetchall() if not Path(name).exists()]
 
 
 def record_deliveries(database: Database, deliveries: Sequence[Delivery]) -> None:

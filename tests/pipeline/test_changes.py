@@ -160,3 +160,56 @@ def test_a_mapping_that_reads_nothing_leaves_the_ratings_alone(campaign):
         campaign.run()
     campaign.keys = {}
     assert ledger(campaign).ratings == 3
+
+
+def test_a_mapping_waits_for_a_source_that_cannot_be_read(campaign):
+    campaign.write("zoned.csv", [("r3", "a", "t", "absent", "2026-03-02T10:00:00Z")])
+    campaign.run()
+    (campaign.logs / "log.csv").write_text("rater,item\nr1,a\n")
+    campaign.keys = {"timezone": "Asia/Tokyo"}
+    with pytest.raises(MonitorError, match=r"`timezone` waits.*log\.csv"):
+        campaign.run()
+    campaign.write("log.csv", ROWS)
+    campaign.run()
+    assert (ledger(campaign).ratings, ledger(campaign).superseded) == (4, 0)
+
+
+def test_a_new_rater_column_does_not_lose_what_was_rotated_away(campaign):
+    campaign.write("log.csv", [("r3", item, "t", "absent", "2026-03-02 10:00") for item in "ab"])
+    campaign.run()
+    campaign.keys = {"rater": "task_type"}
+    with pytest.raises(MonitorError, match="`rater` cannot be applied to 3 stored ratings"):
+        campaign.run()
+
+
+def test_a_file_that_comes_back_after_a_reload_counts_again(campaign, cli):
+    campaign.write("more.csv", [("r3", "a", "t", "absent", "2026-03-02 10:00")])
+    (campaign.logs / "log.csv").unlink()
+    Path("rules.yaml").write_text(f"database: {campaign.database}")
+    cli("reload")
+    assert campaign.run().overview.ledger.ratings == 1
+    campaign.write("log.csv", ROWS)
+    assert campaign.run().overview.ledger.ratings == 4
+
+
+def rename(campaign, *, is_rotation=False):
+    (campaign.logs / "log.csv").rename(campaign.logs / "moved.csv")
+    if is_rotation:
+        campaign.write("log.csv", ROWS[-1:])
+    assert campaign.run().new_ratings == 0
+
+
+@pytest.mark.parametrize("is_rotation", [False, True])
+def test_a_renamed_file_can_still_be_corrected(campaign, is_rotation):
+    rename(campaign, is_rotation=is_rotation)
+    campaign.write("moved.csv", [("r1", "a", "t", "absent", "2026-03-01 10:00"), *ROWS[1:]])
+    campaign.run(thorough=True)
+    assert (rates(campaign)["r1"], ledger(campaign).superseded) == ((2, 0.0), 0)
+
+
+def test_the_bad_rows_of_a_renamed_file_count_once(campaign):
+    campaign.append("log.csv", [("", "c", "t", "present", "2026-03-01 11:00")])
+    campaign.run()
+    rename(campaign)
+    [rejection] = campaign.status().campaign.rejections
+    assert rejection.source == str(campaign.logs / "moved.csv")

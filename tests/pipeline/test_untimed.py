@@ -37,3 +37,13 @@ def test_a_second_round_on_the_same_items_counts_as_answering_again(campaign):
     campaign.write("round2.csv", [*WEEK[:10], ("r1", 10, "absent")], HEADER)
     assert campaign.run().new_ratings == 11
     assert counts(campaign.status()) == counts(monitor.check(campaign.logs)) == (30, 11)
+
+
+def test_a_renamed_file_can_grow_by_an_answer_that_it_gave_before(campaign):
+    campaign.append("log.csv", [("r1", 0, "absent")])
+    campaign.run()
+    (campaign.logs / "log.csv").rename(campaign.logs / "moved.csv")
+    campaign.run()
+    campaign.append("moved.csv", [("r1", 0, "present")])
+    assert campaign.run().new_ratings == 1
+    assert campaign.status().rates["present"].tolist() == [30]
