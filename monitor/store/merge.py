@@ -39,7 +39,7 @@ def _merge(database: Database, deliveries: Sequence[Delivery]) -> Change:
             database.execute(f"INSERT INTO answers {batch}")
         database.execute("DELETE FROM checkpoints")
         census.recount(database)
-        return Change(_counts(database, "census", "sum(answers)"))
+        return Change(count_by_label(database, "census", "sum(answers)"))
     database.execute(f"CREATE OR REPLACE TEMP TABLE incoming AS FROM {_scoped('answers')} LIMIT 0")
     for batch in coded_batches(database):
         database.execute(f"INSERT INTO incoming FROM {_scoped(f'({batch})')}")
@@ -56,7 +56,7 @@ def _merge(database: Database, deliveries: Sequence[Delivery]) -> Change:
             UNION ALL SELECT question, moment FROM answers SEMI JOIN outdated USING (item)
         ) GROUP BY question
     """).fetchall()
-    change = Change(_counts(database, "incoming", "count(*)"), dict(since))
+    change = Change(count_by_label(database, "incoming"), dict(since))
     database.execute("DROP TABLE incoming")
     return change
 
@@ -190,7 +190,9 @@ def _scoped(answers: str) -> str:
     )"""
 
 
-def _counts(database: Database, table: str, count: str) -> dict[tuple[int, int], int]:
+def count_by_label(
+    database: Database, table: str, count: str = "count(*)"
+) -> dict[tuple[int, int], int]:
     query = f"SELECT (question, label), {count} FROM {table} GROUP BY ALL"
     return dict(database.execute(query).fetchall())
 

@@ -6,7 +6,7 @@ from monitor.errors import MonitorError
 from monitor.staging import Delivery
 from monitor.store import census
 from monitor.store.database import Database
-from monitor.store.merge import MEANING, Change, merge_staged, same
+from monitor.store.merge import MEANING, Change, count_by_label, merge_staged, same
 from monitor.wording import counted
 
 RELOAD = "reload asked"  # the memo that `monitor reload` leaves for the next run
@@ -57,12 +57,15 @@ def _replace_answers(database: Database, deliveries: Sequence[Delivery]) -> Chan
         DELETE FROM answers; DELETE FROM census; DELETE FROM rejects; DELETE FROM checkpoints;
         UPDATE sources SET position = '{}', item_key = '[]', inferred = '[]'
     """)
-    change = merge_staged(database, deliveries) if deliveries else Change()
+    if deliveries:
+        merge_staged(database, deliveries)
     database.execute(f"""
         CREATE OR REPLACE TEMP TABLE unconfirmed AS
         FROM former ANTI JOIN answers ON {same("former", "answers", MEANING)}
     """)
-    return change
+    # What was only read again is no sign that the feed is alive.
+    news = "answers ANTI JOIN former USING (question, rater, item, label)"
+    return Change(count_by_label(database, news))
 
 
 def _reads_as_before(database: Database) -> bool:

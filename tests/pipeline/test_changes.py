@@ -114,6 +114,12 @@ def test_a_changed_mapping_reads_everything_again(campaign):
     assert set(rates(campaign)) == {"r1", "r2"}
 
 
+def test_ratings_that_are_read_again_are_not_new(campaign):
+    campaign.append("log.csv", [("r3", "a", "t", "absent", "2026-03-02 10:00")])
+    campaign.keys = {"timezone": "Asia/Tokyo"}
+    assert campaign.run().new_ratings == 1
+
+
 def rotate_away(campaign):
     campaign.write("log.csv", [("r3", "a", "t", "absent", "2026-03-02 10:00")])
     campaign.run()
