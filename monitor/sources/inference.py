@@ -132,8 +132,8 @@ def _gold(roles: Roles, labels: Sequence[str], question: str | None) -> str | No
     found = roles.by_name("gold")
     if not found or not roles.table.find(labels[0]):
         return None
-    # A column called gold may only mark the rows that have a known answer.
-    golds, given = (
-        {v.lower() for v in roles.table.values(name) if v} - {"na"} for name in (found, labels[0])
-    )
-    return None if golds and golds <= _FLAG_WORDS and given and not golds & given else found
+    cells, given = ({v.lower() for v in roles.table.values(name)} for name in (found, labels[0]))
+    golds = cells - {"", "na"}
+    # A column called gold may only mark the rows with a known answer, which takes two values.
+    are_marks = golds <= _FLAG_WORDS and len(cells) <= 2 and not golds & given
+    return None if golds and given - {""} and are_marks else found

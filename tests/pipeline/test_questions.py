@@ -26,8 +26,7 @@ def test_na_among_classes_is_a_class():
     "gold", [["yes", "NA", "no"], ["1", None, "0"], ["TRUE", "NA", "FALSE"], ["yes", "?", "no"]]
 )
 def test_gold_is_read_on_the_raters_scale(gold):
-    log = pd.DataFrame({"rater": "r1", "item": [1, 2, 3], "label": ["no", "yes", "yes"], "g": gold})
-    [ratings] = monitor.check(log, gold="g").campaign.questions
+    [ratings] = check(["no", "yes", "yes"], gold=gold).questions
     assert ratings.codebook.scale.labels == ("no", "yes")
     assert ratings.gold.tolist() == [1, -1, 0]
 
