@@ -122,8 +122,10 @@ def names_presence(scale: Scale) -> bool:
 
 
 def _recognise(counts: Mapping[str, int], *, closed: bool) -> Scale:
-    by_words = {_words(label): label for label in counts}
-    if len(by_words) == len(counts) and (known := _known_scale(counts, closed=closed)):
+    by_words = {_words(label): label for label in sorted(counts, key=lambda k: (counts[k], k))}
+    known = _known_scale(counts, closed=closed)
+    # 'yes?' beside 'yes' is a class of its own, but '**present**' beside 'present' is a stray.
+    if known and (len(by_words) == len(counts) or known in PRESENCE_SCALES):
         labels = tuple(by_words.get(_words(level), level) for level in known.levels)
         cut = tuple(level in known.present for level in known.levels) if known.present else None
         if not closed or len(labels) == len(counts):

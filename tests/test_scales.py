@@ -51,7 +51,7 @@ def test_numbered_steps_are_ordered_by_their_numbers():
 
 
 def test_a_rare_odd_label_among_presence_labels_is_unknown():
-    scale = infer_scale({"present": 50, "absent": 50, "presnt": 1})
+    scale = infer_scale({"present": 50, "absent": 50, "presnt": 1, "**present**": 1})
     assert scale.labels == ("absent", "present")
 
 

@@ -203,5 +203,5 @@ class Roles:
         )
 
     def _unnamed(self, missing: str) -> MonitorError:
-        columns = listed([name[:40] for name in self.table.names], 15)
+        columns = listed([name[:40] for name in self.table.names if name[:1] != "@"], 15)
         return MonitorError(f"No column of {self.table.name} {missing}.\nIts columns: {columns}.")
