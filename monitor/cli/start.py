@@ -55,11 +55,12 @@ def demo(
             "report.html": reports.report_page(result.campaign, now=now),
             "alerts.html": reports.alert_page(log.settings, alerts, now=now),
         }
+    for name, page in pages.items():
+        log.write(out / name, page)
     summary.show_replay(result)
     show_figures(result.figures[0])
     heading("Pages")
-    for name, page in pages.items():
-        log.write(out / name, page)
+    for name in pages:
         say(str(out / name))
     say(f"\nTry `monitor audit -c {rules_file}`, or `monitor check` on a log of your own.")
 
