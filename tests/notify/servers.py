@@ -74,7 +74,10 @@ class WebServer(ThreadingHTTPServer):
 class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         server, method = self.server, self.path.rpartition("/")[2]
-        request = Request(method, self._body(), self.headers["Authorization"])
+        try:
+            request = Request(method, self._body(), self.headers["Authorization"])
+        except json.JSONDecodeError:  # the sender was killed in mid-request
+            return
         server.attempts += 1
         is_troubled = server.trouble and server.troubled_method in (None, method)
         reply = server.trouble if is_troubled else server.accept(request)
