@@ -64,9 +64,8 @@ MOST_STRAYS = 0.25  # of the answers; beyond it, the odd labels are taken as cla
 WIDEST_FILLED_RANGE = 20
 
 _NUMBER = re.compile(r"[+-]?\d{1,15}(\.\d+)?", re.ASCII)
-_STEP = re.compile(
-    r"[+-]?\d{1,3}(?=$|\s*[-=:.)(\N{EN DASH}]\s*[^\W\d])", re.ASCII
-)  # "1 - Very bad"
+# The number in "1 - Very bad".
+_STEP = re.compile(r"[+-]?\d{1,3}(?=$|\s*[-=:.)(\N{EN DASH}]\s*[^\W\d])", re.ASCII)
 
 
 def name_key(text: str) -> str:

@@ -69,9 +69,9 @@ def _doubts(survey: Survey, questions: Sequence[Ratings]) -> Iterator[str]:
 
 def _conflicts(ratings: Ratings) -> int:
     """Simultaneous answers by one rater on one item are neighbours in the log's order."""
-    rows = np.flatnonzero(ratings.superseded)
     if ratings.time is None:
         return 0
+    rows = np.flatnonzero(ratings.superseded)
     alike = [each[rows] == each[rows + 1] for each in (ratings.time, ratings.rater, ratings.item)]
     return int(np.all([*alike, ratings.label[rows] != ratings.label[rows + 1]], axis=0).sum())
 

@@ -60,16 +60,17 @@ def advance(database: Database, intake: Intake, settings: Settings, *, thorough:
     digest = _digest(settings)
     if change is None and owed is None and last.get("digest") == digest:
         return Progress()
+    # Imported only now, so that a run with nothing new does not wait for numpy.
+    from monitor.pipeline.misspellings import refuse_misspelt_names
+    from monitor.pipeline.overviews import take_overview
 
     if owed is not None:
         remember(database, OWED, None)
     if not intake.failures:
         remember(database, "kept columns", settings.kept_columns)
     if last and last["digest"] != digest:
-        from monitor.pipeline.misspellings import refuse_misspelt_names
-
         refuse_misspelt_names(database, settings, is_finished=False)
-    now, new_ratings = _judge(database, settings, change or Change(), owed)
+    now, new_ratings = take_overview(database, settings, digest, change or Change(), owed)
     absent = _presumed_absent(now)
     rejected = now.ledger.rejected
     remember(database, "last judged", {"digest": digest, "rejected": rejected, "absent": absent})
@@ -83,7 +84,9 @@ def advance(database: Database, intake: Intake, settings: Settings, *, thorough:
 
 
 def overview(database: Database, settings: Settings) -> "Overview":
-    return _judge(database, settings, Change(), None)[0]
+    from monitor.pipeline.overviews import take_overview
+
+    return take_overview(database, settings, _digest(settings), Change(), None)[0]
 
 
 def _store(database: Database, intake: Intake, settings: Settings) -> Change | None:
@@ -97,14 +100,6 @@ def _store(database: Database, intake: Intake, settings: Settings) -> Change | N
     if edited:
         return remap(database, intake.deliveries, edited)
     return merge_staged(database, intake.deliveries) if intake.deliveries else None
-
-
-def _judge(
-    database: Database, settings: Settings, change: Change, owed: int | None
-) -> tuple["Overview", int]:
-    from monitor.pipeline.overviews import take_overview
-
-    return take_overview(database, settings, _digest(settings), change, owed)
 
 
 def _presumed_absent(now: "Overview") -> dict[str, str]:

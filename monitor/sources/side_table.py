@@ -10,7 +10,7 @@ from monitor.sources.growth import Visit
 from monitor.sources.opening import Opener
 from monitor.sources.receipts import plain_errors
 from monitor.sources.tail import Tail
-from monitor.sources.values import as_text, define_macros
+from monitor.sources.values import as_text, select_rows
 from monitor.sources.workbook import SHEET_COLUMN
 from monitor.staging import Reading
 
@@ -26,10 +26,7 @@ def read_side_table(path: Path) -> dict[str, list[str | None]]:
         if table is None or not table.names:
             raise MonitorError(f"{path} is empty.")
         names = [name for name in dict.fromkeys(table.names) if name != SHEET_COLUMN]
-        define_macros(database)
-        scan, cells = table.scan, ", ".join(as_text(table[name]) for name in names)
-        query = f"SELECT {scan.line}, {scan.problem}, {cells} FROM {scan.relation}"
-        rows = database.execute(query, {"files": [table.file]}).fetchall()
+        rows = select_rows(database, table, (as_text(table[name]) for name in names)).fetchall()
     for line, problem, *_ in rows:
         if problem:
             raise MonitorError(f"{path}, line {line}: {problem}.")

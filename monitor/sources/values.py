@@ -1,11 +1,11 @@
 """The SQL that reads a column as text, seconds or a time. The macros are in values.sql."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from weakref import WeakSet
 
 from monitor.sources.layout import Measure
-from monitor.sources.table import Column, Database, literal
+from monitor.sources.table import Column, Database, Table, literal
 
 _MACROS = Path(__file__).with_suffix(".sql")
 _SECONDS = {"ms": 0.001, "s": 1, "min": 60}
@@ -19,6 +19,16 @@ def define_macros(database: Database) -> None:
     if database not in _prepared:
         database.execute(_MACROS.read_text(encoding="utf-8"))
         _prepared.add(database)
+
+
+def select_rows(database: Database, table: Table, cells: Iterable[str]) -> Database:
+    """The pending result: each row's line, its problem, and these expressions."""
+    define_macros(database)
+    scan = table.scan
+    return database.execute(
+        f"SELECT {scan.line}, {scan.problem}, {', '.join(cells)} FROM {scan.relation}",
+        {"files": [table.file]} if table.file else {},
+    )
 
 
 def as_text(column: Column) -> str:

@@ -8,7 +8,7 @@ from monitor.sources.platforms.argilla import ARGILLA
 from monitor.sources.platforms.label_studio_flat import LABEL_STUDIO_CSV
 from monitor.sources.platforms.potato import POTATO, is_potato_table
 from monitor.sources.table import Column, Database, Table
-from monitor.sources.values import as_text, define_macros
+from monitor.sources.values import as_text, select_rows
 
 _BATCH = 2048
 
@@ -24,14 +24,9 @@ def recognise_table(table: Table) -> Platform | None:
 
 def table_records(database: Database, table: Table) -> Iterator[tuple[int, Record | None]]:
     """Each row with its line, and None for a row that is broken."""
-    define_macros(database)
-    scan, names = table.scan, table.names
-    columns = [column for column in table.columns if column.name]
-    cells = ", ".join(each.sql if _is_list(each) else as_text(each) for each in columns)
-    result = database.execute(
-        f"SELECT {scan.line}, {scan.problem}, {cells} FROM {scan.relation}",
-        {"files": [table.file]} if table.file else {},
-    )
+    names, columns = table.names, [column for column in table.columns if column.name]
+    cells = (each.sql if _is_list(each) else as_text(each) for each in columns)
+    result = select_rows(database, table, cells)
     rows = chain.from_iterable(iter(lambda: result.fetchmany(_BATCH), []))
     for place, (line, problem, *values) in enumerate(rows, start=2):
         if problem:
