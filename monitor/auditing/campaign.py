@@ -1,12 +1,12 @@
-"""Auditing a whole campaign. Call these while the store is open; their results do not need it."""
+"""Auditing a whole campaign. Call these while the store is open; an Audit does not need it."""
 
+from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from monitor import sources
-from monitor.auditing import label_rows
 from monitor.auditing.adjustment import adjust
 from monitor.auditing.causes import RaterModels
+from monitor.auditing.label_rows import Labels, tabulate
 from monitor.auditing.question import audit_question
 from monitor.auditing.result import Audit
 from monitor.auditing.score_columns import Table
@@ -19,23 +19,23 @@ from monitor.config.analysis import Audit as AuditSettings
 from monitor.errors import MonitorError
 from monitor.ratings import Ratings
 from monitor.stats.rater_model import RaterModel, fit_by_label, fit_rater_model
-
-if TYPE_CHECKING:
-    import pandas as pd
+from monitor.store.items import ItemTable
 
 
-def audit_campaign(
-    campaign: Campaign, scores: Path | Table | None = None, *, with_labels: bool = True
-) -> Audit:
-    """`scores` is a file of model scores, or its columns as text.
+def audit_campaign(campaign: Campaign, scores: Path | Table | None = None) -> Audit:
+    """With its table of labels. `scores` is a file of model scores, or its columns as text."""
+    audit, labels = audit_and_label(campaign, scores)
+    table = tabulate(labels)
+    return replace(audit, label_rows=table.spelt_out() if isinstance(table, ItemTable) else table)
 
-    The table of labels has a row for every item, so leave it out when nobody will read it.
-    """
+
+def audit_and_label(campaign: Campaign, scores: Path | Table | None) -> tuple[Audit, list[Labels]]:
+    """The labels come apart, since their table has a row for every item and is seldom read."""
     table = sources.read_table(scores) if isinstance(scores, Path) else scores
     rated = [each for each in campaign.questions if len(each)]
     if table is not None and rated and all(each.present is None for each in rated):
         raise MonitorError("Scores are judged on present or not. Name those labels with --present.")
-    questions, labels = [], {}
+    questions, labels = [], []
     for ratings in rated:
         votes = count_votes(ratings)
         matched = match_scores(table, votes) if table is not None and votes.has_present else []
@@ -43,21 +43,20 @@ def audit_campaign(
         adjusted = adjust(votes, rater_models)
         found = audit_question(votes, campaign.settings.audit, rater_models, adjusted, matched)
         questions.append(found)
-        if with_labels:
-            labels[found.question] = label_rows.tabulate(votes, adjusted)
+        labels.append(Labels(votes, adjusted))
     if table is not None and rated and not any(each.models for each in questions):
         raise MonitorError("The scores' `question` column names no question with a present label.")
-    return Audit(campaign.ledger, campaign.inferred, tuple(questions), labels)
+    return Audit(campaign.ledger, campaign.inferred, tuple(questions)), labels
 
 
-def label_table(campaign: Campaign) -> "pd.DataFrame":
-    """`Audit.labels`, without the rest of the audit."""
-    labels = {}
+def label_campaign(campaign: Campaign) -> list[Labels]:
+    """Without the rest of the audit."""
+    labels = []
     for ratings in filter(len, campaign.questions):
         votes = count_votes(ratings)
-        adjusted = adjust(votes, _rater_models(ratings, fit_rater_model(ratings)))
-        labels[ratings.codebook.question] = label_rows.tabulate(votes, adjusted)
-    return label_rows.join(labels)
+        rater_models = _rater_models(ratings, fit_rater_model(ratings))
+        labels.append(Labels(votes, adjust(votes, rater_models)))
+    return labels
 
 
 def headlines(ratings: Ratings, settings: Settings, model: RaterModel | None) -> list[Conclusion]:

@@ -1,12 +1,9 @@
 """An audit's result, as JSON, as DataFrames and in a notebook."""
 
-from collections.abc import Mapping
 from dataclasses import asdict, dataclass
-from functools import cached_property
 from html import escape
 from typing import TYPE_CHECKING
 
-from monitor.auditing import label_rows
 from monitor.auditing.question import QuestionAudit
 from monitor.auditing.records import document, table_rows
 from monitor.auditing.words import conclude, exhibits, state_quality
@@ -27,7 +24,7 @@ class Audit:
     ledger: Ledger
     inferred: tuple[str, ...]
     questions: tuple[QuestionAudit, ...]
-    labels_by_question: Mapping[str | None, "pd.DataFrame"]
+    label_rows: "pd.DataFrame | None" = None  # None where they were left in the store
 
     @property
     def headlines(self) -> tuple[str, ...]:
@@ -42,10 +39,11 @@ class Audit:
         """Markdown for a dataset card. It names no rater."""
         return "\n\n".join(map(state_quality, self.questions))
 
-    @cached_property
+    @property
     def labels(self) -> "pd.DataFrame":
         """A row for each item: the majority, the adjusted label and each rater's own."""
-        return label_rows.join(self.labels_by_question)
+        assert self.label_rows is not None
+        return self.label_rows
 
     @property
     def leaks(self) -> "pd.DataFrame":

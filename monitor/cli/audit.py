@@ -42,7 +42,7 @@ def audit(
 ) -> None:
     """Say how far the labels can be trusted."""
     from monitor import pipeline
-    from monitor.auditing import audit_campaign
+    from monitor.auditing import audit_and_label, tabulate
     from monitor.cli.audit_text import show_audit
     from monitor.cli.terminal import print_json, say
 
@@ -58,16 +58,16 @@ def audit(
         _check_labels_file(labels, log, scores)
     with log.open() as database:
         campaign = pipeline.read_campaign(database, log.settings, judge=False)
-        result = audit_campaign(campaign, scores, with_labels=labels is not None)
+        result, labelled = audit_and_label(campaign, scores)
+        if labels:
+            from monitor.calibration.export import write_table
+
+            write_table(tabulate(labelled), labels, database)
 
     if html:
         from monitor.reports.audit_page import audit_page
 
         log.write(html, audit_page(result, log.settings))
-    if labels:
-        from monitor.calibration.export import write_table
-
-        write_table(result.labels, labels)
     if as_json:
         print_json(result.to_dict())
         return

@@ -2,17 +2,30 @@
 
 import json
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from monitor.errors import MonitorError, suggestion
-from monitor.ratings import Bools, Categories, Ints
+from monitor.ratings import Bools, Categories, Ints, Items
 from monitor.staging import KEY_SEPARATOR
+from monitor.stats.codes import compact
 from monitor.store.database import Database
 from monitor.store.sources import item_key
 
+if TYPE_CHECKING:
+    import pandas as pd
+
+ITEM = "item"
+
 _PARTS = f"string_split(name, chr({ord(KEY_SEPARATOR)}))"
+
+
+def key_part(index: int) -> str:
+    """SQL for one column of the key, in a row of `items`. A blank is NULL."""
+    return f"nullif({_PARTS}[{index + 1}], '')"
 
 
 class StoredItems:
@@ -48,7 +61,7 @@ class StoredItems:
         if spelt is None:
             raise MonitorError(f"Items have no column {name!r}. {suggestion(name, self.columns)}")
         if spelt in self.key:
-            return self._coded(f"{_PARTS}[{self.key.index(spelt) + 1}]", items)
+            return self._coded(key_part(self.key.index(spelt)), items)
         pointer = "/" + spelt.replace("~", "~0").replace("/", "~1")
         return self._coded("json_extract_string(attributes, ?)", items, [pointer])
 
@@ -72,7 +85,7 @@ class StoredItems:
     def _coded(self, expression: str, items: Ints | None, values: Sequence[str] = ()) -> Categories:
         codes = np.full(self.count, -1, dtype=np.int32)
         chosen = "true" if items is None else "id IN (FROM wanted)"
-        self._database.register("wanted", {"id": codes[:0] if items is None else np.unique(items)})
+        self._database.register("wanted", {"id": codes[:0] if items is None else compact(items)[0]})
         self._database.execute(
             f"""
             CREATE OR REPLACE TEMP TABLE texts AS
@@ -90,3 +103,37 @@ class StoredItems:
         """).fetchnumpy()
         codes[np.asarray(found["id"])] = found["code"]
         return Categories(codes if items is None else codes[items], tuple(names))
+
+
+@dataclass(frozen=True, eq=False)
+class ItemTable:
+    """Rows about items, whose keys stay in the store so that it can write them without Python."""
+
+    frame: "pd.DataFrame"  # its column ITEM holds codes, and stands where the key's columns go
+    items: Items
+    headings: tuple[str, ...]  # of the key's columns
+    sections: Ints | None = None  # by row; where given, rows go in order of section and then key
+
+    def __len__(self) -> int:
+        return len(self.frame)
+
+    def spelt_out(self) -> "pd.DataFrame":
+        """With the key's text, so that it outlasts the store."""
+        import pandas as pd
+
+        codes, place = self.frame[ITEM].to_numpy(), list(self.frame).index(ITEM)
+        table = self.frame.drop(columns=ITEM)
+        for index, (heading, name) in enumerate(zip(self.headings, self.items.key, strict=True)):
+            part = pd.Series(categorical(self.items.column(name, codes)))
+            table.insert(place + index, heading, part)
+        if self.sections is None:
+            return table
+        by_key = table.sort_values(list(self.headings)).index.to_numpy()
+        order = by_key[np.argsort(self.sections[by_key], kind="stable")]
+        return table.take(order).reset_index(drop=True)
+
+
+def categorical(column: Categories) -> "pd.Categorical":
+    import pandas as pd
+
+    return pd.Categorical.from_codes(column.codes, pd.Index(column.names, dtype="str"))

@@ -66,6 +66,27 @@ def test_it_stays_apart_from_the_question_asked_and_still_names_anchors(cli):
     assert cli("anchors", *log, "--anchors", "anchors.csv", "--json").json["done"]["ann"] == 1
 
 
+def test_ratings_keep_the_logs_order_and_labels_go_by_question_and_key(cli):
+    asked = [("tone", "b", "y"), ("pace", "b", "x"), ("tone", "a", ""), ("tone", "a", "z")]
+    log = [("ann", *each, "yes") for each in asked]
+    pd.DataFrame(log, columns=["rater", "on", "clip", "part", "label"]).to_csv("a.csv", index=False)
+
+    def exported(table):
+        cli("export", table, "a.csv", "--item", "clip,part", "--question-column", "on")
+        return [(row["question"], row["clip"], row["part"]) for row in rows(f"{table}.csv")]
+
+    assert exported("ratings") == [asked[at] for at in (1, 0, 2, 3)]
+    assert exported("labels") == [asked[at] for at in (1, 3, 2, 0)]
+
+
+def test_the_stored_campaign_exports_what_its_log_does(cli, log):
+    cli("run", "--once")
+    for table in ("ratings", "labels"):
+        cli("export", table, "--out", "stored.csv", "--force")
+        cli("export", table, "logs", "--out", "read.csv", "--force")
+        assert rows("stored.csv") == rows("read.csv") != []
+
+
 def test_every_rejected_and_superseded_row_is_listed(cli):
     lines = ["ann,00012,absent", "ann,00012,present", *(f",{n},present" for n in range(1200))]
     lines += [f"bo,{n},absent" for n in range(2000)]

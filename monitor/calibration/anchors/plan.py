@@ -15,6 +15,7 @@ from monitor.calibration.listings import with_keys
 from monitor.campaign import Campaign
 from monitor.errors import MonitorError
 from monitor.ratings import Codebook, Ratings
+from monitor.store.items import ITEM
 
 SMALLEST_GAP = 0.01
 USUAL_GAPS = (0.10, 0.15, 0.20, 0.30)
@@ -74,13 +75,14 @@ def anchors_done(on_anchors: Ratings) -> tuple[int, dict[str, int]]:
 def _as_table(anchors: Sequence[Anchor], codebook: Codebook) -> pd.DataFrame:
     """A table that `--anchors` reads."""
     columns = {
+        ITEM: np.array([each.item for each in anchors], dtype=np.int32),
         "task_type": [each.task_type for each in anchors],
         "pilot_kind": [each.kind for each in anchors],
         "pilot_answer": [each.label for each in anchors],
         "pilot_agreeing": [each.agreeing for each in anchors],
         "pilot_ratings": [each.ratings for each in anchors],
     }
-    return with_keys(codebook, np.array([each.item for each in anchors], dtype=np.int32), columns)
+    return with_keys(pd.DataFrame(columns), [codebook]).spelt_out()
 
 
 def _distinct_rows(path: Path) -> int:

@@ -8,10 +8,11 @@ import numpy as np
 import pandas as pd
 
 from monitor.calibration.effects.before_after import campaign_effects
+from monitor.calibration.export.query import Table
 from monitor.calibration.export.redo import rows_to_redo
 from monitor.calibration.gate.readiness import calibrate
 from monitor.calibration.history import History
-from monitor.calibration.listings import list_ratings
+from monitor.calibration.listings import list_ratings, with_keys
 from monitor.campaign import Campaign
 from monitor.figures import compute_figures, records
 from monitor.figures.rates import compute_rates
@@ -19,10 +20,8 @@ from monitor.findings import Finding
 from monitor.ratings import Ratings
 from monitor.stats.agreement_pairs import Pairs
 
-_RATING_COLUMNS = ("rater", "task_type", "label")
 
-
-def redo_table(campaign: Campaign, findings: Sequence[Finding]) -> pd.DataFrame:
+def redo_table(campaign: Campaign, findings: Sequence[Finding]) -> Table:
     """The ratings that the findings put in doubt, each with the first rule that does."""
 
     def redo(ratings: Ratings) -> pd.DataFrame:
@@ -33,15 +32,15 @@ def redo_table(campaign: Campaign, findings: Sequence[Finding]) -> pd.DataFrame:
         rules = np.array([each.rule for each in own], dtype=object)
         return list_ratings(ratings[cause >= 0], rule=rules[cause[cause >= 0]])
 
-    return _by_question(campaign, redo, _RATING_COLUMNS)
+    return _listing(campaign, redo)
 
 
-def _ratings(campaign: Campaign, _: History) -> pd.DataFrame:
-    return _by_question(campaign, lambda each: list_ratings(each.standing), _RATING_COLUMNS)
+def _ratings(campaign: Campaign, _: History) -> Table:
+    return _listing(campaign, lambda each: list_ratings(each.standing))
 
 
-def _superseded(campaign: Campaign, _: History) -> pd.DataFrame:
-    return _by_question(campaign, lambda each: list_ratings(each[each.superseded]), _RATING_COLUMNS)
+def _superseded(campaign: Campaign, _: History) -> Table:
+    return _listing(campaign, lambda each: list_ratings(each[each.superseded]))
 
 
 def _rejected(campaign: Campaign, _: History) -> pd.DataFrame:
@@ -123,7 +122,7 @@ def _notes(campaign: Campaign, history: History) -> pd.DataFrame:
     return _frame(rows, ["id", "kind", "time", "raters", "text"])
 
 
-TABLES: dict[str, Callable[[Campaign, History], pd.DataFrame]] = {
+TABLES: dict[str, Callable[[Campaign, History], Table]] = {
     "ratings": _ratings,
     "superseded": _superseded,
     "rejected": _rejected,
@@ -136,6 +135,12 @@ TABLES: dict[str, Callable[[Campaign, History], pd.DataFrame]] = {
     "notes": _notes,
 }
 NEED_THE_RULES = ("verdicts", "alerts", "notes", "redo")
+
+
+def _listing(campaign: Campaign, tabulate: Callable[[Ratings], pd.DataFrame]) -> Table:
+    frame = _by_question(campaign, tabulate, ("rater", "task_type", "label"))
+    codebooks = [ratings.codebook for ratings in campaign.questions]
+    return with_keys(frame, codebooks) if codebooks else frame
 
 
 def _by_question(
@@ -158,5 +163,5 @@ def _frame(rows: Iterable[dict[str, Any]], columns_if_empty: Sequence[str] = ())
         for row in rows
     ]
     if not flat:
-        return pd.DataFrame(columns=list(columns_if_empty), dtype="str")
+        return pd.DataFrame(columns=list(columns_if_empty))
     return pd.json_normalize(flat)

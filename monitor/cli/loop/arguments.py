@@ -30,14 +30,11 @@ def share_flag(flag: str, typed: str) -> float:
 
 
 @contextmanager
-def open_campaign(
-    log: Log, *, judge: bool = False, all_rejections: bool = False
-) -> Iterator["Campaign"]:
+def open_campaign(log: Log) -> Iterator["Campaign"]:
     from monitor import pipeline
 
-    rejections = None if all_rejections else 1
     with log.open() as database:
-        yield pipeline.read_campaign(database, log.settings, judge=judge, rejections=rejections)
+        yield pipeline.read_campaign(database, log.settings, judge=False, rejections=1)
 
 
 def history_of(log: Log) -> "History":

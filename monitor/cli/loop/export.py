@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from monitor.cli.loop.arguments import Force, history_of, open_campaign, option
+from monitor.cli.loop.arguments import Force, history_of, option
 from monitor.cli.options import Log, takes_log
 from monitor.errors import MonitorError, suggestion
 from monitor.wording import counted, listed
@@ -28,11 +28,13 @@ def export(
     force: Force = False,
 ) -> None:
     """Write a table, or the list of ratings to redo after an alert."""
+    from monitor import pipeline
     from monitor.calibration.export import write_table
     from monitor.calibration.export.redo import findings_to_redo
     from monitor.calibration.export.tables import NEED_THE_RULES, TABLES, redo_table
     from monitor.cli.destination import check_destination
     from monitor.cli.terminal import say
+    from monitor.store.items import ItemTable
 
     if table not in (names := [*TABLES, "labels", "redo"]):
         raise MonitorError(f"There is no table {table!r}. {suggestion(table, names)}")
@@ -41,17 +43,22 @@ def export(
     out = out or Path(f"{table}.csv")
     check_destination(out, log.settings, force=force)
     history = history_of(log)
-    judge = table in NEED_THE_RULES
-    with open_campaign(log, judge=judge, all_rejections=table == "rejected") as campaign:
+    judge, rejections = table in NEED_THE_RULES, None if table == "rejected" else 1
+    whose = ""
+    with log.open() as database:
+        campaign = pipeline.read_campaign(
+            database, log.settings, judge=judge, rejections=rejections
+        )
         if table == "redo":
             findings = findings_to_redo(history.alerts, campaign.findings, alert or ())
-            frame = redo_table(campaign, findings)
+            rows = redo_table(campaign, findings)
+            if isinstance(rows, ItemTable) and len(rows):
+                whose = f" by {listed(sorted(rows.frame['rater'].unique()))}"
         elif table == "labels":
-            from monitor.auditing import label_table
+            from monitor.auditing import label_campaign, tabulate
 
-            frame = label_table(campaign)
+            rows = tabulate(label_campaign(campaign))
         else:
-            frame = TABLES[table](campaign, history)
-    write_table(frame, out)
-    whose = f" by {listed(sorted(set(frame['rater'])))}" if table == "redo" and len(frame) else ""
-    say(f"Wrote {out}: {counted(len(frame), 'row')}{whose}.")
+            rows = TABLES[table](campaign, history)
+        write_table(rows, out, database)
+    say(f"Wrote {out}: {counted(len(rows), 'row')}{whose}.")
