@@ -127,19 +127,31 @@ class Ratings:
         return naive.replace(tzinfo=UTC)
 
 
+def int_type(bits: int) -> type[np.signedinteger[Any]]:
+    """For keys of so many bits. The narrower type sorts twice as fast, in half the memory."""
+    return np.int32 if bits < 32 else np.int64
+
+
 def find_superseded(rater: Ints, item: Ints) -> Bools:
     """Mark each answer that the same rater later replaced. Rows are in time order."""
-    superseded = np.zeros(len(rater), dtype=bool)
-    if not len(rater):
-        return superseded
-    pair = item.astype(np.int64) * (int(rater.max()) + 1) + rater
+    raters, items = (int(codes.max(initial=0)) + 1 for codes in (rater, item))
+
+    def pairs(rows: slice | Ints) -> Ints:
+        pair: Ints = np.multiply(item[rows], raters, dtype=int_type((items * raters).bit_length()))
+        pair += rater[rows]
+        return pair
+
     # Repeats are rare, so find their items with a plain sort and order only those rows.
-    ordered = np.sort(pair)
-    repeated = np.zeros(int(item.max()) + 1, dtype=bool)
-    repeated[ordered[1:][ordered[1:] == ordered[:-1]] // (int(rater.max()) + 1)] = True
-    rows = np.flatnonzero(repeated[item])
-    rows = rows[np.argsort(pair[rows], kind="stable")]
-    superseded[rows[:-1][pair[rows[:-1]] == pair[rows[1:]]]] = True
+    pair = pairs(slice(None))
+    pair.sort()
+    repeats = pair[1:][pair[1:] == pair[:-1]]
+    superseded = np.zeros(len(rater), dtype=bool)
+    if len(repeats):
+        is_repeated = np.zeros(items, dtype=bool)
+        is_repeated[repeats // raters] = True
+        rows = np.flatnonzero(is_repeated[item])
+        rows = rows[np.argsort(pairs(rows), kind="stable")]
+        superseded[rows[:-1][np.diff(pairs(rows)) == 0]] = True
     return superseded
 
 

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from monitor.ratings import Codebook, Ints, Ratings
+from monitor.stats.codes import later_in_group
 from monitor.stats.intervals import Estimate, wilson
-from monitor.stats.rates import count_answers, later_in_group, latest_by_task_type
+from monitor.stats.rates import count_answers, latest_by_task_type
 
 
 @dataclass(frozen=True)

@@ -1,36 +1,24 @@
 """The log in pieces of bounded size, each row linked to the earlier answers on its item."""
 
 from collections.abc import Callable, Hashable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field
 from datetime import UTC, datetime
-from functools import cached_property, partial
-from typing import Any, Self, TypeVar
+from functools import cached_property
+from threading import Lock
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
 from monitor.findings import Moment
 from monitor.ratings import Bools, Ints, Ratings
-from monitor.rules.memory import Memory
+from monitor.rules.streams import Streams
 
 CHUNK_ROWS = 1 << 17  # small enough for a chunk's arrays to stay in the processor's cache
-NO_ROW = -1
 NO_TIME = np.iinfo(np.int64).min
 
-_INDEX_BITS = 28
+_NO_ROW = -1
 
 T = TypeVar("T")
-
-
-def sort_by(keys: Ints) -> tuple[Ints, Ints]:
-    """A stable order and the keys in that order, several times faster than a stable argsort."""
-    packed = (keys.astype(np.int64) << _INDEX_BITS) | np.arange(len(keys))
-    packed.sort()
-    return packed & ((1 << _INDEX_BITS) - 1), packed >> _INDEX_BITS
-
-
-def run_starts(ordered: Ints) -> Ints:
-    """The index at which each run of equal values begins."""
-    return np.flatnonzero(np.append(len(ordered) > 0, ordered[1:] != ordered[:-1]))
 
 
 def moment_at(number: int, stamp: int) -> Moment:
@@ -41,27 +29,29 @@ def moment_at(number: int, stamp: int) -> Moment:
 
 @dataclass(frozen=True, eq=False)
 class Links:
-    """Chains through the rows of each item, latest first."""
+    """Chains through the standing rows of each item, latest first."""
 
     log: Ratings
-    skips_superseded: bool
 
     @cached_property
     def previous(self) -> Ints:
-        previous = np.full(len(self.log), NO_ROW, dtype=np.int32)
-        latest = np.full(int(self.log.item.max(initial=0)) + 1, NO_ROW, dtype=np.int32)
+        previous = np.full(len(self.log), _NO_ROW, dtype=np.int32)
+        latest = np.full(int(self.log.item.max(initial=0)) + 1, _NO_ROW, dtype=np.int32)
         for start in range(0, len(self.log), CHUNK_ROWS):
-            rows = np.arange(start, min(start + CHUNK_ROWS, len(self.log)))
-            if self.skips_superseded:
-                rows = rows[~self.log.superseded[start : start + CHUNK_ROWS]]
-            order, items = sort_by(self.log.item.take(rows))
-            rows, firsts = rows.take(order), run_starts(items)
-            before = np.roll(rows, 1)
-            met = items.take(firsts)
-            before[firsts] = latest.take(met)
-            previous.put(rows, before)
-            latest.put(met, rows.take(np.roll(firsts, -1) - 1))
+            rows = start + np.flatnonzero(~self.log.superseded[start : start + CHUNK_ROWS])
+            items = Streams.of(self.log.item.take(rows))
+            rows = rows.take(items.order)
+            previous[rows] = items.previous(rows.astype(np.int32), latest)
         return previous
+
+
+class Earlier(NamedTuple):
+    """An earlier answer on the same item, for those positions in a chunk that have one."""
+
+    position: Ints
+    row: Ints
+    rater: Ints
+    label: Ints
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,16 +62,15 @@ class Chunk:
     rows: Ints
     number: Ints  # standing ratings so far, this one included
     crowd: Ints  # raters seen so far, this one included
+    _work: dict[Hashable, Any] = field(default_factory=dict)
+    _locks: dict[Hashable, Lock] = field(default_factory=dict)
 
     def __len__(self) -> int:
         return len(self.rows)
 
-    def __getitem__(self, positions: slice | Ints | Bools) -> Self:
-        return replace(
-            self,
-            rows=self.rows[positions],
-            number=self.number[positions],
-            crowd=self.crowd[positions],
+    def __getitem__(self, positions: slice | Ints | Bools) -> "Chunk":
+        return Chunk(
+            self.links, self.rows[positions], self.number[positions], self.crowd[positions]
         )
 
     @property
@@ -93,60 +82,66 @@ class Chunk:
         is_unbroken = len(self) and self.rows[-1] - self.rows[0] == len(self) - 1
         return self.log[slice(self.rows[0], self.rows[-1] + 1) if is_unbroken else self.rows]
 
-    @cached_property
-    def by_rater(self) -> Ints:
-        """Positions ordered by rater, and then by time."""
-        return sort_by(self.ratings.rater)[0]
+    @property
+    def by_rater(self) -> Streams:
+        return self.shared("by rater", lambda: Streams.of(self.ratings.rater))
 
     def shared(self, key: Hashable, compute: Callable[[], T]) -> T:
-        """Work that several rules need on this chunk is done for the first that asks."""
-        if key not in self._work:
-            self._work[key] = compute()
+        """Work that several rules need on this chunk is done once, on whichever thread asks."""
+        with self._locks.setdefault(key, Lock()):
+            if key not in self._work:
+                self._work[key] = compute()
         done: T = self._work[key]
         return done
 
-    @cached_property
-    def _work(self) -> dict[Hashable, Any]:
-        return {}
+    def earlier(self, back: int) -> Earlier:
+        """The answers that came so many places before on each item. The latest is 1 back."""
 
-    def earlier(self, depth: int) -> Iterator[tuple[Ints, Ints]]:
-        """Positions and the rows of their items' latest earlier answers, then the ones before..."""
-        positions, rows = np.arange(len(self)), self.rows
-        for level in range(depth):
-            step = partial(self._step_back, positions, rows)
-            positions, rows = self.shared(("earlier", level), step)
-            if not len(rows):
-                return
-            yield positions, rows
+        def step_back() -> Earlier:
+            later = self.earlier(back - 1) if back > 1 else None
+            row = self.links.previous.take(later.row if later else self.rows)
+            found = np.flatnonzero(row != _NO_ROW)
+            position = later.position.take(found) if later else found
+            row = row.take(found).astype(np.intp)
+            return Earlier(position, row, self.log.rater.take(row), self.log.label.take(row))
 
-    def _step_back(self, positions: Ints, rows: Ints) -> tuple[Ints, Ints]:
-        rows = self.links.previous.take(rows)
-        found = np.flatnonzero(rows != NO_ROW)
-        return positions.take(found), rows.take(found).astype(np.intp)
+        return self.shared(("earlier", back), step_back)
 
     def stamps(self, positions: Ints) -> Ints:
-        """Times as integers, for `moment_at`."""
+        """Times as integers."""
         if self.log.time is None:
             return np.full(len(positions), NO_TIME)
         return self.log.time[self.rows[positions]].astype("datetime64[us]").view(np.int64)
+
+    def moments(self, positions: Ints) -> Ints:
+        """As [position, 2], for a memory to hold and `moment_at` to read."""
+        return np.column_stack([self.number[positions], self.stamps(positions)])
 
     def moment(self, position: int) -> Moment:
         return Moment(int(self.number[position]), self.log.time_of(int(self.rows[position])))
 
 
-def cut(log: Ratings, start: int, memory: Memory) -> Iterator[tuple[Chunk, Chunk]]:
-    """The rows from `start` on. Each piece comes without its superseded rows, and with them."""
-    counts = memory.array("ratings", len(log.codebook.raters), np.int64)
-    standing_links, all_links = Links(log, True), Links(log, False)
+def in_chunks(log: Ratings, start: int, counts: Ints) -> Iterator[tuple[Chunk, Chunk]]:
+    """The rows from `start` on. Each piece comes without its superseded rows, and with them.
+
+    `counts` carries each rater's standing ratings so far.
+    """
+    links = Links(log)
     for first in range(start, len(log), CHUNK_ROWS):
-        rows = np.arange(first, min(first + CHUNK_ROWS, len(log)))
-        rater = log.rater[first : first + CHUNK_ROWS]
-        stands = ~log.superseded[first : first + CHUNK_ROWS]
-        unseen = np.flatnonzero((counts == 0)[rater] & stands)
-        arrives = np.zeros(len(rows), dtype=bool)
-        arrives[unseen[np.unique(rater[unseen], return_index=True)[1]]] = True
-        number = counts.sum() + np.cumsum(stands)
-        crowd = np.count_nonzero(counts) + np.cumsum(arrives)
-        counts += np.bincount(rater[stands], minlength=len(counts))
-        standing = Chunk(standing_links, rows, number, crowd)
-        yield standing if stands.all() else standing[stands], replace(standing, links=all_links)
+        yield _next_chunk(links, slice(first, min(first + CHUNK_ROWS, len(log))), counts)
+
+
+def _next_chunk(links: Links, piece: slice, counts: Ints) -> tuple[Chunk, Chunk]:
+    stands = ~links.log.superseded[piece]
+    standing = np.flatnonzero(stands)
+    by_rater = Streams.of(links.log.rater[piece].take(standing))
+    arrives = np.zeros(len(stands), dtype=bool)
+    arrives[standing[by_rater.order[by_rater.firsts]]] = counts[by_rater.keys] == 0
+    number = int(counts.sum()) + np.cumsum(stands, dtype=np.int32)
+    crowd = int(np.count_nonzero(counts)) + np.cumsum(arrives, dtype=np.int32)
+    counts[by_rater.keys] += by_rater.lengths
+
+    whole = Chunk(links, np.arange(piece.start, piece.stop), number, crowd)
+    chunk = whole if stands.all() else whole[standing]
+    chunk.shared("by rater", lambda: by_rater)
+    return chunk, whole

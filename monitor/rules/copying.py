@@ -6,17 +6,19 @@ accuse nobody, and items with only two answers say nothing.
 """
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 
 from monitor.config.rules import PatternRule
-from monitor.ratings import Floats, Ints, Ratings
-from monitor.rules.chunks import NO_ROW, Chunk
+from monitor.ratings import Floats, Ints
+from monitor.rules.chunks import Chunk
 from monitor.rules.detector import Breach, Event, Recovery, Setup
+from monitor.rules.measures.looks import between_looks
 from monitor.rules.measures.pairs import Band
 from monitor.rules.measures.phrases import share_of
-from monitor.rules.measures.streams import between_looks
 from monitor.rules.watch import Observations, Turn, Watch
+from monitor.stats.codes import sort_by
 from monitor.stats.intervals import ratio
 from monitor.wording import counted, listed, percent
 
@@ -32,7 +34,24 @@ _FEWEST_ITEMS, _RECENT_ITEMS = 16, 64
 # How many of an item's earlier answers each one meets, in a log's first ratings and afterwards.
 _DEPTH, _FIRST_RATINGS, _LATER_DEPTH = 32, 1 << 18, 6
 
-_POSITION_BIT = 32  # a comparison is one integer: position, pair, third differs, pair differs
+
+class _Answers(NamedTuple):
+    rater: Ints
+    label: Ints
+
+    def take(self, chosen: Ints) -> "_Answers":
+        return _Answers(self.rater.take(chosen), self.label.take(chosen))
+
+
+class _Comparisons(NamedTuple):
+    """Two raters' answers on an item beside a third's, in time order."""
+
+    position: Ints
+    outcome: Ints  # the pair's key, then a bit each: the third differs, and the pair differ
+
+    def within(self, piece: slice) -> "_Comparisons":
+        first, end = np.searchsorted(self.position, [piece.start, piece.stop])
+        return _Comparisons(self.position[first:end], self.outcome[first:end])
 
 
 class Copying:
@@ -49,20 +68,18 @@ class Copying:
         self._watch = Watch(memory, setup.budget, tallies=2)
 
     def fold(self, chunk: Chunk) -> Iterator[Event]:
-        comparisons = _comparisons(chunk)
+        comparisons = list(_comparisons(chunk))
         for piece, is_due in between_looks(len(chunk), self._clock):
             if is_due:
                 self._look(crowd=int(chunk.crowd[piece.start]))
-            first, last = np.searchsorted(
-                comparisons, np.array([piece.start, piece.stop]) << _POSITION_BIT
-            )
-            outcome = comparisons[first:last] & (1 << _POSITION_BIT) - 1
+            parts = (each.within(piece) for each in comparisons)
+            position, outcome = map(np.concatenate, zip(*parts, strict=True))
             np.add.at(self._recent.reshape(-1), outcome, np.int32(1))
             if chunk.crowd[piece.start] <= 3:
                 self._labels += np.bincount(chunk.ratings.label[piece], minlength=len(self._labels))
             if len(tested := np.flatnonzero((self._allowed > 0).take(outcome >> 2))):
-                position = comparisons[first + tested] >> _POSITION_BIT
-                yield from self._test(chunk, position, outcome[tested])
+                order, position = sort_by(position[tested])
+                yield from self._test(chunk, position, outcome[tested[order]])
 
     def cleared(self) -> None:
         return None
@@ -108,45 +125,39 @@ class Copying:
                 yield _breach(both, raters, turn)
 
 
-def _comparisons(chunk: Chunk) -> Ints:
-    """Every pair that an answer completes on its item, with a third rater; in time order."""
-    previous = chunk.links.previous
-    position = np.flatnonzero(previous.take(chunk.rows) != NO_ROW)
-    last = previous.take(chunk.rows.take(position))
-    older = previous.take(last)
-    third = np.flatnonzero(older != NO_ROW)
-    position, older = position.take(third), older.take(third)
-    new, last_answer, old = (
-        _answers(chunk.log, rows) for rows in (chunk.rows.take(position), last.take(third), older)
-    )
-    older = previous.take(older)
-    waited = np.flatnonzero(older == NO_ROW)  # an item's first two answers, for this third one
-    found = [
-        _compare(position, new, last_answer, old),
-        _compare(position, new, old, last_answer),
-        _compare(position[waited], *(each.take(waited, 1) for each in (last_answer, old, new))),
-    ]
-    depth = np.where(chunk.number[position] < _FIRST_RATINGS, _DEPTH, _LATER_DEPTH)
-    live = np.arange(len(position))
-    for step in range(2, _DEPTH):
-        goes_on = np.flatnonzero((older != NO_ROW) & (depth[live] > step))
-        if not len(goes_on):
-            break
-        live, older = live.take(goes_on), older.take(goes_on)
-        old = _answers(chunk.log, older)
-        found.append(_compare(position[live], new.take(live, 1), old, last_answer.take(live, 1)))
-        older = previous.take(older)
-    return np.sort(np.concatenate(found))
+def _comparisons(chunk: Chunk) -> Iterator[_Comparisons]:
+    """Every pair that an answer completes on its item, with a third rater."""
+    answers, latest = _Answers(chunk.ratings.rater, chunk.ratings.label), chunk.earlier(1)
+    lasts = _Answers(*np.empty((2, len(chunk)), dtype=np.int32))
+    lasts.rater[latest.position], lasts.label[latest.position] = latest.rater, latest.label
+
+    position, _, rater, label = chunk.earlier(2)
+    new, last, old = answers.take(position), lasts.take(position), _Answers(rater, label)
+    yield _compare(position, new, last, old)
+    yield _compare(position, new, old, last)
+
+    # An item's first two answers have waited for this third one.
+    has_more = np.zeros(len(chunk), dtype=bool)
+    has_more[chunk.earlier(3).position] = True
+    waited = np.flatnonzero(~has_more.take(position))
+    yield _compare(position.take(waited), last.take(waited), old.take(waited), new.take(waited))
+
+    early = int(np.searchsorted(chunk.number, _FIRST_RATINGS))
+    for back in range(3, (_DEPTH if early else _LATER_DEPTH) + 1):
+        position, _, rater, label = chunk.earlier(back)
+        if not len(position):
+            return
+        old = _Answers(rater, label)
+        found = _compare(position, answers.take(position), old, lasts.take(position))
+        yield found if back <= _LATER_DEPTH else found.within(slice(0, early))
 
 
-def _answers(log: Ratings, rows: Ints) -> Ints:
-    return np.array([log.rater.take(rows), log.label.take(rows)])
-
-
-def _compare(position: Ints, a: Ints, b: Ints, third: Ints) -> Ints:
-    outcome = PAIRS.key(a[0], b[0]) * 4 + (third[1] != a[1]) * np.int32(2) + (a[1] != b[1])
-    comparisons: Ints = (position << _POSITION_BIT | outcome)[np.abs(a[0] - b[0]) <= PAIRS.width]
-    return comparisons
+def _compare(position: Ints, a: _Answers, b: _Answers, third: _Answers) -> _Comparisons:
+    outcome = PAIRS.key(a.rater, b.rater) << 2
+    outcome |= (third.label != a.label) * np.int8(2) | (a.label != b.label)
+    is_pair = np.abs(a.rater - b.rater) <= PAIRS.width
+    kept = slice(None) if is_pair.all() else np.flatnonzero(is_pair)
+    return _Comparisons(position[kept], outcome[kept])
 
 
 def _closest_other(differs: Floats) -> Floats:

@@ -10,7 +10,7 @@ from monitor.config import Settings
 from monitor.config.rules import ScopedRule
 from monitor.findings import Finding, RaterVerdict
 from monitor.ratings import Bools, Codebook, Ratings, name_codes
-from monitor.rules.chunks import Chunk, cut
+from monitor.rules.chunks import Chunk, in_chunks
 from monitor.rules.detector import Breach, Detector, Event, RuleKind, Setup
 from monitor.rules.episodes import Episodes, as_seen_every
 from monitor.rules.kinds import KINDS
@@ -51,12 +51,11 @@ def assess(
     memory = Memory.from_bytes(resume.state) if resume else Memory()
     rules = list(_start_rules(settings, codebook, questions, memory))
     episodes = Episodes(codebook, memory)
-    chunks = cut(ratings, resume.context if resume else 0, memory)
+    counts = memory.array("ratings", len(codebook.raters), np.int64)
+    chunks = in_chunks(ratings, resume.context if resume else 0, counts)
     for each, event in _fold_all(rules, chunks):
         episodes.record(each.name, each.kind.reported_as, each.rule.severity, event)
     findings = episodes.close()
-
-    counts = memory.array("ratings", len(codebook.raters), np.int64)
     return Assessment(
         findings=as_seen_every(every, findings, ratings) if every else findings,
         verdicts=give_verdicts(codebook, counts, findings, _cleared(rules, len(counts))),

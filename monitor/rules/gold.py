@@ -10,7 +10,7 @@ from monitor.rules.chunks import Chunk
 from monitor.rules.detector import Breach, Event, Recovery, Setup
 from monitor.rules.measures.floors import floor_evidence
 from monitor.rules.measures.phrases import as_typed, share_of
-from monitor.rules.measures.streams import Streams
+from monitor.rules.streams import Streams
 from monitor.rules.watch import Observations, Turn, Watch
 from monitor.stats.gold import right_answers
 from monitor.wording import counted, percent

@@ -20,7 +20,7 @@ from monitor.rules.detector import Breach, Event, Recovery, Setup
 from monitor.rules.measures.latch import Latch
 from monitor.rules.measures.phrases import as_typed, on_scope, share_of
 from monitor.rules.measures.rolling import RollingRates
-from monitor.rules.measures.streams import Streams
+from monitor.rules.streams import Streams
 from monitor.wording import percent
 
 _RATERS_PER_STRIDE = 8  # a larger panel is compared less often than at every rating

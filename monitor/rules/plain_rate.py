@@ -11,7 +11,6 @@ from monitor.rules.detector import Breach, Event, Recovery, Setup
 from monitor.rules.measures.latch import Latch
 from monitor.rules.measures.phrases import as_typed, on_scope, share_of
 from monitor.rules.measures.rolling import RollingRates
-from monitor.rules.measures.streams import Streams
 from monitor.wording import percent
 
 
@@ -26,7 +25,7 @@ class PlainRate:
         hits, n = self._rates.fold(chunk)
         rate = hits / n[:, None]
         excess = np.maximum(rate - self._above, self._below - rate)
-        streams = Streams.of_raters(chunk)
+        streams = chunk.by_rater
         crossed = ((excess.max(axis=1) > 0) & (n >= self._rule.min_n))[streams.order]
         for entry, is_breach in self._latch.fold(streams, crossed, crossed):
             at = streams.order[entry]

@@ -9,7 +9,7 @@ from monitor.rules.chunks import Chunk
 from monitor.rules.detector import Breach, Event, Recovery, Setup
 from monitor.rules.measures.pace import Limits, Stopwatch
 from monitor.rules.measures.phrases import as_typed, share_of
-from monitor.rules.measures.streams import Poll, Streams
+from monitor.rules.measures.poll import Poll
 from monitor.rules.watch import Observations, Turn, Watch
 from monitor.stats.sequential import bernoulli_evidence
 
@@ -42,7 +42,7 @@ class Rushing:
         if not len(timed := paces.chunk):
             return
         limit, is_by_clip = self._limits.of(paces)
-        streams = Streams.of_raters(timed)
+        streams = timed.by_rater
         is_fast = (paces.seconds < limit).take(streams.order)
         overrun = np.zeros(len(timed), dtype=bool)
         if paces.is_inferred.any():

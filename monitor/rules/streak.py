@@ -13,11 +13,14 @@ import numpy as np
 
 from monitor.config.rules import PatternRule
 from monitor.ratings import Bools, Floats, Ints
-from monitor.rules.chunks import NO_ROW, Chunk
+from monitor.rules.chunks import Chunk
 from monitor.rules.detector import Breach, Event, Recovery, Setup
+from monitor.rules.measures.looks import between_looks
 from monitor.rules.measures.phrases import share_of
-from monitor.rules.measures.streams import Poll, Streams, between_looks
+from monitor.rules.measures.poll import Poll
+from monitor.rules.streams import Streams
 from monitor.rules.watch import Observations, Turn, Watch
+from monitor.stats.codes import sort_by
 from monitor.wording import percent
 
 BLOCK = 16  # answers to an observation
@@ -70,10 +73,9 @@ class Streak:
         self._watch = Watch(memory, setup.budget, tallies=3)
 
     def fold(self, chunk: Chunk) -> Iterator[Event]:
-        earlier = chunk.links.previous.take(chunk.rows)
-        own, leads, overlapping = self._own_blocks(chunk, earlier)
+        own, leads, overlapping = self._own_blocks(chunk)
         seen = own
-        if led := self._led_blocks(chunk, earlier, own, leads, overlapping):
+        if led := self._led_blocks(chunk, own, leads, overlapping):
             order = np.argsort(np.append(own.position, led.position), kind="stable")
             names = (each.name for each in fields(own))
             seen = _Blocks(*(np.append(getattr(own, n), getattr(led, n))[order] for n in names))
@@ -93,15 +95,16 @@ class Streak:
     def cleared(self) -> None:
         return None
 
-    def _own_blocks(self, chunk: Chunk, earlier: Ints) -> tuple[_Blocks, Bools, Bools]:
+    def _own_blocks(self, chunk: Chunk) -> tuple[_Blocks, Bools, Bools]:
         """Also whether the rater led in each block, and whether work overlapped at each answer."""
-        streams, is_shared = Streams.of_raters(chunk), earlier != NO_ROW
+        streams, theirs = chunk.by_rater, chunk.earlier(1)
+        is_shared = np.zeros(len(chunk), dtype=bool)
+        is_shared[theirs.position] = True
         label = chunk.ratings.label.take(streams.order)
         previous = streams.previous(label, self._last)
         before = streams.restore(previous)
         chance, overlapping = self._panel_chances(chunk, before, is_shared)
-        shared_at = np.flatnonzero(is_shared)
-        chance[shared_at] = chunk.log.label.take(earlier.take(shared_at)) != before.take(shared_at)
+        chance[theirs.position] = theirs.label != before.take(theirs.position)
         chance, is_shared = chance.take(streams.order), is_shared.take(streams.order)
         is_judged = (chance >= 0) & (previous != _NONE)
         chance *= is_judged
@@ -121,7 +124,6 @@ class Streak:
 
     def _panel_chances(self, chunk: Chunk, before: Ints, is_shared: Bools) -> tuple[Floats, Bools]:
         ratings = chunk.ratings
-        row = ratings.task_type.astype(np.intp) * self._labels.shape[1]
         chance, overlapping = np.full(len(chunk), _NONE, np.float32), np.zeros(len(chunk), bool)
         for piece, is_due in between_looks(len(chunk), self._clock):
             if is_due:
@@ -129,8 +131,9 @@ class Streak:
             if self._is_overlapping[0]:
                 overlapping[piece] = True
             else:
-                chance[piece] = self._chance.take(row[piece] + before[piece])
-                _count(self._labels, row[piece] + ratings.label[piece])
+                row = ratings.task_type[piece].astype(np.intp) * self._labels.shape[1]
+                chance[piece] = self._chance.take(row + before[piece])
+                _count(self._labels, row + ratings.label[piece])
                 is_switch = ratings.label[piece] != before[piece]
                 _count(self._switches, 2 * ratings.task_type[piece] + is_switch)
                 _count(self._overlap, 2 * ratings.rater[piece] + is_shared[piece])
@@ -147,7 +150,7 @@ class Streak:
         self._chance[:] = np.where(of_type >= _FEWEST_OF_TYPE, chance, _NONE)
 
     def _led_blocks(
-        self, chunk: Chunk, earlier: Ints, own: _Blocks, leads: Bools, overlapping: Bools
+        self, chunk: Chunk, own: _Blocks, leads: Bools, overlapping: Bools
     ) -> _Blocks | None:
         """The answers of raters who lead a queue, each set against the next on its item."""
         led_before, may_lead = self._leads.copy(), self._leads.copy()
@@ -155,18 +158,18 @@ class Streak:
         Streams.of(own.rater).previous(leads, self._leads)
         if not (may_lead.any() and overlapping.any()):
             return None
-        position = np.flatnonzero(overlapping & (earlier != NO_ROW))
-        leader = chunk.log.rater.take(earlier.take(position))
-        chosen = np.flatnonzero(may_lead.take(leader))
-        position, leader = position[chosen], leader[chosen].astype(np.int64)
+        position, _, leader, label = chunk.earlier(1)
+        chosen = np.flatnonzero(overlapping.take(position) & may_lead.take(leader))
+        order, rater = sort_by(leader.take(chosen))
+        chosen, rater = chosen.take(order), rater.astype(np.int64)
+        # Whether they still lead is known from the last block of their own before each answer.
         block_ends = own.rater.astype(np.int64) * len(chunk) + own.position
-        block = np.searchsorted(block_ends, leader * len(chunk) + position) - 1
-        is_theirs = np.append(own.rater, _NONE)[block] == leader
-        position = position[np.where(is_theirs, np.append(leads, False)[block], led_before[leader])]
+        block = np.searchsorted(block_ends, rater * len(chunk) + position.take(chosen)) - 1
+        is_theirs = np.append(own.rater, _NONE)[block] == rater
+        chosen = chosen[np.where(is_theirs, np.append(leads, False)[block], led_before[rater])]
 
-        streams = Streams.of(chunk.log.rater[earlier[position]])
-        position = position[streams.order]
-        label = chunk.log.label[earlier[position]]
+        streams = Streams.of(leader.take(chosen))
+        position, label = position.take(chosen), label.take(chosen)
         previous = streams.previous(label, self._last_led)
         columns = label != previous, chunk.ratings.label[position] != previous
         ends, (switches, expected) = streams.blocks(BLOCK, self._unfinished_led, *columns)

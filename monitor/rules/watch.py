@@ -9,8 +9,9 @@ from numpy.typing import NDArray
 
 from monitor.findings import Moment
 from monitor.ratings import Bools, Floats, Ints
-from monitor.rules.chunks import Chunk, moment_at, run_starts, sort_by
+from monitor.rules.chunks import Chunk, moment_at
 from monitor.rules.memory import Memory
+from monitor.rules.streams import Streams
 from monitor.stats.sequential import NO_EVIDENCE, Scan, scan, start_weight, ticks
 
 EXAMPLES = 3
@@ -63,26 +64,22 @@ class Watch:
         self._tests = np.zeros(0, dtype=fields) if known is None else known
 
     def fold(self, chunk: Chunk, seen: Observations) -> Iterator[Turn]:
-        order, subjects = sort_by(seen.subject)
+        streams = Streams.of(seen.subject)
         # A turn changes what its subject is tested for, so what follows it takes another round.
-        while len(order):
-            firsts = run_starts(subjects)
-            lengths = np.diff(firsts, append=len(order))
-            slots = self._slots(subjects[firsts])
+        while len(streams.keys):
+            slots = self._slots(streams.keys)
             tests = self._tests[slots]
-            result = self._scan(tests, seen, order, firsts, lengths)
-            _advance(tests, result, chunk, seen, order, firsts)
-            turned = np.flatnonzero(result.level >= 0)
-            for stream in turned:
-                yield _turn(tests[stream], chunk, int(seen.position[order[result.stop[stream]]]))
-            tests["is_open"][turned] ^= True
+            result = self._scan(tests, seen, streams)
+            _advance(tests, result, chunk, seen, streams)
+            turned = result.level >= 0
+            positions = seen.position[streams.order[result.stop[turned]]]
+            for test, position in zip(tests[turned], positions.tolist(), strict=True):
+                yield _turn(test, chunk, position)
+            tests["is_open"] ^= turned
             tests["level"][turned] = NO_EVIDENCE
-            tests["seen"][tests["is_open"] & (result.level >= 0)] = 0
+            tests["seen"][turned & tests["is_open"]] = 0
             self._tests[slots] = tests
-            if not len(turned):
-                return
-            remains = np.arange(len(order)) > np.repeat(result.stop, lengths)
-            order, subjects = order[remains], subjects[remains]
+            streams = streams.after(result.stop)
 
     def _slots(self, subjects: Ints) -> Ints:
         known = self._tests["subject"]
@@ -93,30 +90,29 @@ class Watch:
             self._tests = self._memory.keep("tests", grown)
         return np.searchsorted(self._tests["subject"], subjects)
 
-    def _scan(
-        self, tests: NDArray[Any], seen: Observations, order: Ints, firsts: Ints, lengths: Ints
-    ) -> Scan:
+    def _scan(self, tests: NDArray[Any], seen: Observations, streams: Streams) -> Scan:
+        order, firsts = streams.order, streams.firsts
         evidence = seen.evidence[order]
         rivals = seen.rivals[order] if isinstance(seen.rivals, np.ndarray) else seen.rivals
         budget = self._budget / np.maximum(rivals, 1)
         if tests["is_open"].any():
-            is_open = np.repeat(tests["is_open"], lengths)
+            is_open = streams.spread(tests["is_open"])
             recovery = -evidence if seen.recovery is None else seen.recovery[order]
             evidence = np.where(is_open, recovery, evidence)
             budget = np.where(is_open, _FALSE_RECOVERY, budget)
-        earlier = np.arange(len(order)) + np.repeat(tests["seen"] - firsts, lengths)
+        earlier = np.arange(len(order)) + streams.spread(tests["seen"] - firsts)
         hurdle = -np.log(budget * start_weight(earlier))
         return scan(ticks(evidence), ticks(hurdle), firsts, tests["level"])
 
 
 def _advance(
-    tests: NDArray[Any], result: Scan, chunk: Chunk, seen: Observations, order: Ints, firsts: Ints
+    tests: NDArray[Any], result: Scan, chunk: Chunk, seen: Observations, streams: Streams
 ) -> None:
     """Bring each test's record up to the observation at which its scan stopped."""
-    restarted = result.onset >= 0
+    order, firsts, restarted = streams.order, streams.firsts, result.onset >= 0
     since, until = np.maximum(result.onset, firsts), result.stop + 1
     onsets = seen.position[order[since[restarted]]]
-    tests["onset"][restarted] = np.column_stack([chunk.number[onsets], chunk.stamps(onsets)])
+    tests["onset"][restarted] = chunk.moments(onsets)
     tests["count"][restarted] = tests["tallies"][restarted] = 0
     tests["examples"][restarted] = NO_ITEM
     tests["level"] = result.level

@@ -7,6 +7,7 @@ import numpy as np
 
 from monitor.ratings import Floats, Ints
 from monitor.stats.by_item import Block, ByItem
+from monitor.stats.codes import find_runs
 
 
 @dataclass(frozen=True)
@@ -64,9 +65,8 @@ def find_patterns(ratings: ByItem) -> Patterns:
         # A sum of random 64-bit numbers identifies a multiset of labels, whatever their order.
         signature = np.add.reduceat(salt[block.label], block.start) + salt[labels + block.group]
         order = np.argsort(signature)
-        ordered = signature[order]
-        firsts = np.flatnonzero(np.concatenate([[True], ordered[1:] != ordered[:-1]]))
-        examples, items = order[firsts], np.diff(firsts, append=len(order))
+        firsts, items = find_runs(signature[order])
+        examples = order[firsts]
         pattern, label, count = _cells(block, examples, labels)
         found.append((block.group[examples], items, pattern + patterns, label, count))
         patterns += len(examples)

@@ -7,7 +7,7 @@ import numpy as np
 
 from monitor.ratings import Ints
 from monitor.stats.by_item import Block, ByItem
-from monitor.stats.codes import stable_order
+from monitor.stats.codes import sort_by
 
 MAX_CELLS = 1 << 21
 
@@ -73,15 +73,16 @@ def _cells(ratings: ByItem, first: int, end: int) -> Iterator[Ints]:
     for block in ratings.blocks():
         later = _later_rows(block)
         rows = np.flatnonzero((later > 0) & (block.rater >= first) & (block.rater < end))
-        rows = rows[stable_order(later[rows])]
+        order, partners = sort_by(later.take(rows))
+        rows = rows.take(order)
         as_second = block.rater * per_pair + block.label
         as_first = (
             (block.rater[rows] - first) * (len(ratings.raters) * per_pair)
             + np.repeat(block.group * labels**2, block.size)[rows]
             + block.label[rows] * labels
         )
-        steps = np.arange(1, later[rows].max(initial=0) + 1)
-        for step, done in zip(steps, np.searchsorted(later[rows], steps), strict=True):
+        steps = np.arange(1, partners.max(initial=0) + 1)
+        for step, done in zip(steps, np.searchsorted(partners, steps), strict=True):
             yield as_first[done:] + as_second[step:].take(rows[done:])
 
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from monitor.errors import MonitorError
 from monitor.ratings import Codebook, Ints, Ratings
-from monitor.stats.codes import places_by_name
+from monitor.stats.codes import find_runs, places_by_name
 
 BLOCK_ROWS = 1 << 16  # small enough for a block's arrays to stay in the processor's cache
 
@@ -43,12 +43,12 @@ class ByItem:
             end = int(np.searchsorted(self.keys, last_key | (1 << within_item) - 1, side="right"))
             keys, first = self.keys[first:end], end
             item = keys >> within_item
-            start = np.flatnonzero(np.concatenate([[True], item[1:] != item[:-1]]))
+            start, size = find_runs(item)
             yield Block(
                 rater=keys >> self.label_bits & (1 << self.rater_bits) - 1,
                 label=keys & (1 << self.label_bits) - 1,
                 start=start,
-                size=np.diff(start, append=len(keys)),
+                size=size,
                 group=item[start] >> self.item_bits,
             )
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from monitor.ratings import Bools, Ints
+from monitor.ratings import Bools, Ints, int_type
 
 
 def compact(codes: Ints) -> tuple[Ints, Ints]:
@@ -20,9 +20,40 @@ def combined(first: Ints, second: Ints | Bools) -> Ints:
     return compact(pairs)[1] if is_dense else np.unique(pairs, return_inverse=True)[1]
 
 
+def sort_by(codes: Ints) -> tuple[Ints, Ints]:
+    """A stable order, and the codes in that order.
+
+    Sorting each code with its index packed behind it is several times faster than an argsort.
+    """
+    index_bits = len(codes).bit_length()
+    packed = codes.astype(int_type(int(codes.max(initial=0)).bit_length() + index_bits))
+    packed <<= index_bits
+    packed |= np.arange(len(codes), dtype=packed.dtype)
+    packed.sort()
+    order = np.bitwise_and(packed, (1 << index_bits) - 1, dtype=np.intp)
+    packed >>= index_bits
+    return order, packed
+
+
 def stable_order(codes: Ints) -> Ints:
-    """A stable sort's order. Narrow codes get numpy's radix sort, which is several times faster."""
-    return np.argsort(codes.astype(np.min_scalar_type(codes.max(initial=0))), kind="stable")
+    return sort_by(codes)[0]
+
+
+def find_runs(ordered: Ints) -> tuple[Ints, Ints]:
+    """The index at which each run of equal values begins, and its length."""
+    is_edge = np.ones(len(ordered) + 1, dtype=bool)
+    np.not_equal(ordered[1:], ordered[:-1], out=is_edge[1:-1])
+    edges = np.flatnonzero(is_edge)
+    return edges[:-1], np.diff(edges)
+
+
+def later_in_group(group: Ints) -> Ints:
+    """For each entry, how many later ones are in its group."""
+    order, ordered = sort_by(group)
+    firsts, sizes = find_runs(ordered)
+    later = np.empty(len(group), dtype=np.int64)
+    later[order] = np.repeat(firsts + sizes - 1, sizes) - np.arange(len(group))
+    return later
 
 
 def places_by_name(names: Sequence[str]) -> Ints:

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from monitor.ratings import Ints, Ratings
-from monitor.stats.codes import stable_order
+from monitor.stats.codes import find_runs, sort_by
+from monitor.stats.codes import later_in_group as later_in_group
 from monitor.stats.intervals import Estimates, wilson
 
 _BLOCK_ROWS = 1 << 18
@@ -48,14 +49,6 @@ def latest_by_task_type(ratings: Ratings, window: int) -> Ints:
     return np.concatenate(found[::-1])
 
 
-def later_in_group(group: Ints) -> Ints:
-    """For each entry, how many later ones are in its group."""
-    order, sizes = stable_order(group), np.bincount(group)
-    later = np.empty(len(group), dtype=np.int64)
-    later[order] = np.repeat(sizes.cumsum() - 1, sizes) - np.arange(len(group))
-    return later
-
-
 def rolling_rates(
     ratings: Ratings, window: int, task_types: Sequence[int] | None = None, points: int = 200
 ) -> dict[int, RollingRate]:
@@ -66,10 +59,10 @@ def rolling_rates(
     if task_types is not None:
         in_scope &= np.isin(ratings.task_type, task_types)
     rows = np.flatnonzero(in_scope)
-    rows = rows[stable_order(ratings.rater[rows])]
-    firsts = np.flatnonzero(np.diff(ratings.rater[rows], prepend=-1))
+    order, raters = sort_by(ratings.rater[rows])
+    firsts, _ = find_runs(raters)
     series = {}
-    for own in np.split(rows, firsts)[1:]:
+    for own in np.split(rows[order], firsts)[1:]:
         rated = np.unique(np.linspace(len(own), 1, points).round().astype(np.int64))
         n = np.minimum(rated, min(window, len(own)))
         hits = np.concatenate([[0], ratings.present[own].cumsum()])

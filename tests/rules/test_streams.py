@@ -4,9 +4,10 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from monitor.rules.measures.streams import Streams, between_looks
+from monitor.rules.measures.looks import between_looks
 from monitor.rules.measures.window import EMPTY, Window
 from monitor.rules.memory import Memory
+from monitor.rules.streams import Streams
 
 PIECES = st.lists(st.lists(st.tuples(st.integers(0, 2), st.integers(0, 9)), min_size=1), max_size=6)
 

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from monitor.ratings import Bools
-from monitor.rules.measures.streams import Streams
 from monitor.rules.memory import Memory
+from monitor.rules.streams import Streams
 
 BACKOFF = 4
 

@@ -6,8 +6,9 @@ import numpy as np
 
 from monitor.ratings import BREAK_SECONDS, Bools, Codebook, Floats, Ints
 from monitor.rules.chunks import NO_TIME, Chunk
-from monitor.rules.measures.streams import Streams, between_looks
+from monitor.rules.measures.looks import between_looks
 from monitor.rules.memory import Memory
+from monitor.rules.streams import Streams
 from monitor.stats.sequential import ticks
 
 _MACHINE_SECONDS = 0.1  # rows closer than this were written together: a page, or an import
@@ -48,7 +49,7 @@ class Stopwatch:
     def _with_timestamps(
         self, chunk: Chunk, seconds: Floats, is_logged: Bools
     ) -> tuple[Floats, Bools]:
-        streams, is_known = Streams.of_raters(chunk), is_logged.copy()
+        streams, is_known = chunk.by_rater, is_logged.copy()
         stamp = np.asarray(chunk.ratings.time).view(np.int64).take(streams.order)
         before = streams.previous(stamp, self._stamp)
         gap, is_blank = stamp - before, np.minimum(stamp, before) == NO_TIME

@@ -8,10 +8,11 @@ from typing import SupportsInt
 import numpy as np
 
 from monitor.ratings import Codebook, Floats, Ints, Ratings, Scale
-from monitor.rules.chunks import Chunk, sort_by
-from monitor.rules.measures.streams import Streams
+from monitor.rules.chunks import Chunk
 from monitor.rules.measures.window import Window
 from monitor.rules.memory import Memory
+from monitor.rules.streams import Streams
+from monitor.stats.codes import sort_by, stable_order
 
 
 @dataclass(frozen=True)
@@ -154,5 +155,5 @@ class _ItemIndex:
 
 def by_item_and_rater(log: Ratings, rows: Ints) -> Ints:
     """The order that sorts these rows by item, then by rater, and then by time."""
-    order = sort_by(log.rater[rows])[0]
-    return order[sort_by(log.item[rows[order]])[0]]
+    order = stable_order(log.rater[rows])
+    return order[stable_order(log.item[rows[order]])]

@@ -8,12 +8,12 @@ from typing import Literal, Self
 import numpy as np
 
 from monitor.ratings import NO_GOLD, Codebook, Floats, Ints, Ratings, Scale
-from monitor.rules.chunks import Chunk, run_starts
+from monitor.rules.chunks import Chunk
 from monitor.rules.measures.pairs import by_item_and_rater, is_weighted
 from monitor.rules.measures.rolling import watched_rates
-from monitor.rules.measures.streams import Streams
 from monitor.rules.memory import Memory
-from monitor.stats.codes import compact
+from monitor.rules.streams import Streams
+from monitor.stats.codes import compact, find_runs
 
 _LATEST_ANSWERS = 4  # on the same item
 _FEWEST_GOLD, _FIRST_GOLD = 8, 40  # a rater's answers on items with the same right answer
@@ -128,8 +128,7 @@ class _History:
 
 
 def _places_in_runs(ordered: Ints) -> Ints:
-    firsts = run_starts(ordered)
-    return np.arange(len(ordered)) - np.repeat(firsts, np.diff(firsts, append=len(ordered)))
+    return np.arange(len(ordered)) - np.repeat(*find_runs(ordered))
 
 
 def _is_check(ratings: Ratings) -> np.ndarray:

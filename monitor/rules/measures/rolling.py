@@ -4,7 +4,6 @@ import numpy as np
 
 from monitor.ratings import Codebook, Ints, Scale
 from monitor.rules.chunks import Chunk
-from monitor.rules.measures.streams import Streams
 from monitor.rules.measures.window import EMPTY, Window
 from monitor.rules.memory import Memory
 from monitor.rules.watch import EXAMPLES, latest_items
@@ -34,7 +33,7 @@ class RollingRates:
         """The rater's window after each answer: hits as [answer, rate], and its length."""
         types, firsts = np.unique(chunk.ratings.task_type, return_index=True)
         self._first_seen[types] = np.minimum(self._first_seen[types], chunk.number[firsts])
-        streams = Streams.of_raters(chunk)
+        streams = chunk.by_rater
         entering = chunk.ratings.label[streams.order]
         self._chunk, self._trail_before = chunk, self._trail.copy()
         rater, items = streams.spread(streams.keys), chunk.ratings.item[streams.order]

@@ -3,8 +3,8 @@
 import numpy as np
 
 from monitor.ratings import Ints
-from monitor.rules.measures.streams import Streams
 from monitor.rules.memory import Memory
+from monitor.rules.streams import Streams
 
 EMPTY = -1
 

@@ -16,7 +16,7 @@ PER_ASPECT = 5
 
 
 def type_cells(task_types: Ints) -> Ints:
-    return np.minimum(task_types, MOST_TASK_TYPES - 1)
+    return task_types.clip(0, MOST_TASK_TYPES - 1)
 
 
 def aspect_rows(aspect: int) -> slice:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from monitor.ratings import Bools, Ints
-from monitor.rules.chunks import NO_ROW, Chunk
+from monitor.rules.chunks import Chunk
 from monitor.rules.memory import Memory
 from monitor.rules.panel.counts import type_cells
 from monitor.rules.watch import EXAMPLES
@@ -50,17 +50,19 @@ class Examples:
 
 def _latest(chunk: Chunk, slots: int) -> tuple[Ints, Ints]:
     """The slots that a chunk fills, and the fields of `Answers` for each."""
-    rows, log = chunk.ratings, chunk.log
-    previous = chunk.links.previous.take(chunk.rows)
-    their_label = np.where(previous == NO_ROW, NO_LABEL, log.label.take(previous))
-    telling = np.flatnonzero(their_label != rows.label)
-    disputed = telling[their_label.take(telling) != NO_LABEL]
-    turn = chunk.number - chunk.number // _SLOTS * _SLOTS  # several times faster than %
+    rows, last = chunk.ratings, chunk.earlier(1)
+    their_label = np.full(len(chunk), NO_LABEL, dtype=np.int32)
+    their_label[last.position] = last.label
+    is_telling = their_label != rows.label
+    telling, disputes = np.flatnonzero(is_telling), np.flatnonzero(is_telling.take(last.position))
+    disputed = last.position.take(disputes)
+    slot = chunk.number - chunk.number // _SLOTS * _SLOTS  # several times faster than %
 
     latest = np.full(slots, -1)  # twice the position, and one more for the earlier of two raters
-    np.maximum.at(latest, (rows.rater * _SLOTS + turn).take(telling), 2 * telling)
-    earlier_rater = log.rater.take(previous.take(disputed))
-    np.maximum.at(latest, earlier_rater * _SLOTS + turn.take(disputed), 2 * disputed + 1)
+    np.maximum.at(latest, (rows.rater * _SLOTS + slot).take(telling), 2 * telling)
+    np.maximum.at(
+        latest, last.rater.take(disputes) * _SLOTS + slot.take(disputed), 2 * disputed + 1
+    )
     filled = np.flatnonzero(latest >= 0)
     position, is_earlier = np.divmod(latest[filled], 2)
     labels = np.array([rows.label[position], their_label[position]])

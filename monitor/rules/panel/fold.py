@@ -160,9 +160,6 @@ class PanelRule(ABC, Generic[RuleT]):
         )
 
     def _note_arrivals(self, chunk: Chunk) -> None:
-        if self._arrivals[:, 0].all():
-            return
-        unseen = np.flatnonzero((self._arrivals[:, 0] == 0)[chunk.ratings.rater])
-        raters, first = np.unique(chunk.ratings.rater[unseen], return_index=True)
-        positions = unseen[first]
-        self._arrivals[raters] = np.column_stack([chunk.number[positions], chunk.stamps(positions)])
+        streams = chunk.by_rater
+        is_new = self._arrivals[streams.keys, 0] == 0
+        self._arrivals[streams.keys[is_new]] = chunk.moments(streams.order[streams.firsts[is_new]])

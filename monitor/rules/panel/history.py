@@ -89,8 +89,7 @@ class History:
         overlap = self._overlap.extended(ratings, follows[:-1])
         takes_credit = overlap.takes_credit(ratings, follows[:-1])
         added = fresh[:-1] + hindsight[:-1] * takes_credit[:, None, None, :]
-        moments = np.column_stack([piece.number[ends], piece.stamps(ends)])
-        looks = self._looks.extended(added, moments)
+        looks = self._looks.extended(added, piece.moments(ends))
         stretches = due_stretches(looks, piece.crowd[ends], overlap.is_paired, pace)
         return Preview(ends, steps, len(piece), tables, overlap, looks, stretches)
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from monitor.ratings import Bools, Floats, Ints
-from monitor.rules.chunks import Chunk, run_starts
+from monitor.rules.chunks import Chunk
 from monitor.rules.panel.aspects import Aspects
 from monitor.rules.panel.counts import Counts
 
@@ -12,19 +12,15 @@ _MOST_COMMON = 1.6  # on shared items, longer runs that everyone has are the ite
 
 def find_changes(chunk: Chunk, last: Ints, aspects: Aspects) -> tuple[Ints, Ints]:
     """Each answer's flips and switches, and then `last`: by rater, the latest label and type."""
-    rows, order = chunk.ratings, chunk.by_rater
-    rater = rows.rater.take(order)
-    firsts = run_starts(rater)
-    now = np.array([rows.label.take(order), rows.task_type.take(order)])
-    before = np.roll(now, 1, axis=1)
-    before[:, firsts] = last[:, rater[firsts]]
-    flips = [holds.take(now[0]) != holds.take(before[0]) for holds in aspects.holds]
-    changes = np.empty((2, len(chunk)), dtype=np.int8)
-    changes[0][order] = np.sum(flips, axis=0, dtype=np.int8)
-    changes[1][order] = now[1] != before[1]
-    latest = last.copy()
-    latest[:, rater[firsts - 1]] = now[:, firsts - 1]
-    return changes, latest
+    streams, latest = chunk.by_rater, last.copy()
+    label = chunk.ratings.label.take(streams.order)
+    task_type = chunk.ratings.task_type.take(streams.order)
+    before = streams.previous(label, latest[0])
+    flips = np.zeros(len(chunk), dtype=np.int8)
+    for holds in aspects.holds:
+        flips += holds.take(label) != holds.take(before)
+    switches = task_type != streams.previous(task_type, latest[1])
+    return np.array([streams.restore(flips), streams.restore(switches)]), latest
 
 
 def common_inflation(totals: Counts, is_paired: Bools) -> Floats:

@@ -10,10 +10,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from monitor.ratings import Bools, Floats, Ints
-from monitor.rules.chunks import run_starts
 from monitor.rules.panel.counts import Counts
 from monitor.rules.panel.runs import common_inflation
 from monitor.rules.panel.wander import BLOCK, block_scores, wander_inflation
+from monitor.stats.codes import find_runs
 
 SPACINGS = 2 ** np.arange(8)  # a stretch begins at a multiple of one, 2 to 4 of them back
 _WHOLE_SHARE = 0.5  # of the budget, for the stretch that begins with the log
@@ -49,8 +49,7 @@ class Stretches:
 
     def most_at_look(self, values: NDArray[Any]) -> NDArray[Any]:
         """For each stretch, the greatest value among the stretches that end with it."""
-        firsts = run_starts(self.end)
-        lengths = np.diff(firsts, append=len(self))
+        firsts, lengths = find_runs(self.end)
         return np.repeat(np.maximum.reduceat(values, firsts), lengths, axis=0)
 
 

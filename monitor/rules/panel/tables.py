@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 
-from monitor.ratings import Bools, Floats, Ints
+from monitor.ratings import Bools, Floats, Ints, Ratings
 from monitor.rules.chunks import Chunk
 from monitor.rules.panel.aspects import Aspects
 from monitor.rules.panel.contrasts import DEPTH, FRESH, HINDSIGHT, fresh_state, hindsight_state
@@ -40,74 +40,75 @@ def tabulate(
 ) -> Tables:
     """Sum a chunk over looks of these lengths. `changes` holds each row's flips and switches, and
     `trusted_from` each rater's time from which their answers may serve as a reference."""
-    rows, log = chunk.ratings, chunk.log
-    shape = table_shape(aspects, len(log.codebook.task_types), len(trusted_from))
+    rows, looks = chunk.ratings, len(lengths)
+    shape = table_shape(aspects, len(rows.codebook.task_types), len(trusted_from))
     _, types, raters = shape
-    fresh, hindsight = np.zeros((2, len(lengths), *shape), np.int32)
-    look = np.repeat(np.arange(len(lengths)), lengths)
+    fresh, hindsight = np.zeros((2, looks, *shape), np.int32)
+    look = np.repeat(np.arange(looks, dtype=np.int32), lengths)
     place = (look * types + type_cells(rows.task_type)) * raters
-    cell, cells = place + rows.rater, (len(lengths), types, raters)
-    sums = [np.bincount(cell, each, np.prod(cells)).reshape(cells) for each in changes]
-    fresh[:, SEQUENCE_ROWS] = np.stack(sums, axis=1)
-
-    def enter(table: Ints, aspect: int, cell: Ints, state: Ints, entries: Floats) -> None:
-        states = int(state.max(initial=0)) + 1
-        met = np.bincount(cell * states + state, minlength=np.prod(cells) * states)
-        sums = (met.reshape(-1, states).astype(float) @ entries[:states]).reshape(*cells, -1)
-        sums = np.moveaxis(sums, -1, 1)
-        table[:, COMMON_ROWS], table[:, aspect_rows(aspect)] = np.split(sums, [-PER_ASPECT], axis=1)
+    cell = (place + rows.rater).astype(np.intp)
+    for row, each in enumerate(changes, SEQUENCE_ROWS.start):
+        fresh[:, row] = np.bincount(cell, each, looks * types * raters).reshape(-1, types, raters)
 
     pairs = _Pairs.of(chunk, trusted_from)
-    peers = pairs.per_row(pairs.is_trusted)
+    peers = pairs.count(pairs.is_trusted)
     new, is_counted = pairs.position[pairs.credited], pairs.is_trusted[pairs.credited]
-    credited_cell = place.take(new) + log.rater.take(pairs.row[pairs.credited])
+    credited_cell = place.take(new) + pairs.rater[pairs.credited]
     others = peers.take(new) - is_counted
-    their_label = log.label.take(pairs.row)
     for aspect, holds in enumerate(aspects.holds):
-        hit, their_hit = holds.take(rows.label), holds.take(their_label)
-        their_hits = pairs.per_row(their_hit & pairs.is_trusted)
-        enter(fresh, aspect, cell, fresh_state(peers, their_hits, hit), FRESH)
+        hit, their_hit = holds.take(rows.label), holds.take(pairs.label)
+        their_hits = pairs.count(their_hit & pairs.is_trusted)
+        _enter(fresh, aspect, cell, fresh_state(peers, their_hits, hit), FRESH)
         own_hit = their_hit[pairs.credited]
         other_hits = their_hits.take(new) - (own_hit & is_counted)
         state = hindsight_state(others, other_hits, own_hit, hit.take(new))
-        enter(hindsight, aspect, credited_cell, state, HINDSIGHT)
+        _enter(hindsight, aspect, credited_cell, state, HINDSIGHT)
 
-    follower = (look * raters + rows.rater).take(pairs.followers)
-    follows = np.bincount(follower, minlength=len(lengths) * raters).reshape(-1, raters)
+    follower = (look * raters + rows.rater).take(chunk.earlier(1).position)
+    follows = np.bincount(follower, minlength=looks * raters).reshape(-1, raters)
     return Tables(Counts(fresh), Counts(hindsight), follows)
+
+
+def _enter(table: Ints, aspect: int, cell: Ints, state: Ints, entries: Floats) -> None:
+    """Count the states in each cell, and fill an aspect's rows with what those add up to."""
+    cells, states = table[:, 0].size, int(state.max(initial=0)) + 1
+    met = np.bincount(np.multiply(state, cells, dtype=np.intp) + cell, minlength=states * cells)
+    sums = entries[:states].T @ met.reshape(states, cells).astype(float)
+    sums = sums.reshape(-1, *table[:, 0].shape).swapaxes(0, 1)
+    table[:, COMMON_ROWS], table[:, aspect_rows(aspect)] = np.split(sums, [-PER_ASPECT], axis=1)
 
 
 @dataclass(frozen=True)
 class _Pairs:
-    """Each position in a chunk, with each of the latest earlier rows on its item."""
+    """Each position in a chunk, with each of the latest earlier answers on its item."""
 
     positions: int
     position: Ints
-    row: Ints
+    rater: Ints
+    label: Ints
     is_trusted: Bools
     credited: Ints | slice  # the pairs whose earlier rater gets a credit in hindsight
-    followers: Ints
-
-    def per_row(self, holds: Bools) -> Ints:
-        return np.bincount(self.position, holds, self.positions).astype(np.int8)
 
     @classmethod
     def of(cls, chunk: Chunk, trusted_from: Ints) -> Self:
-        nothing = np.zeros(0, dtype=np.int64)
-        levels = list(chunk.earlier(DEPTH))
-        levels += [(nothing, nothing)] * (DEPTH - len(levels))
-        position, row = (np.concatenate(each) for each in zip(*levels, strict=True))
-        gives_credit = _are_trusted(chunk, chunk.rows, trusted_from)
-        gives_credit[levels[-1][0]] = False  # after this many answers, credits are negligible
+        levels = [chunk.earlier(back) for back in range(1, DEPTH + 1)]
+        position, row, rater, label = map(np.concatenate, zip(*levels, strict=True))
+        gives_credit = _are_trusted(chunk.log, chunk.rows, chunk.ratings.rater, trusted_from)
+        gives_credit[levels[-1].position] = False  # after this many answers, credits are negligible
         credited = slice(None) if gives_credit.all() else np.flatnonzero(gives_credit[position])
-        is_trusted = _are_trusted(chunk, row, trusted_from)
-        return cls(len(chunk), position, row, is_trusted, credited, levels[0][0])
+        is_trusted = _are_trusted(chunk.log, row, rater, trusted_from)
+        return cls(len(chunk), position, rater, label, is_trusted, credited)
+
+    def count(self, holds: Bools) -> Ints:
+        """For each position, how many of its pairs this holds for."""
+        counts = np.zeros(self.positions, dtype=np.int8)
+        np.add.at(counts, self.position, holds.view(np.int8))
+        return counts
 
 
-def _are_trusted(chunk: Chunk, rows: Ints, trusted_from: Ints) -> Bools:
+def _are_trusted(log: Ratings, rows: Ints, raters: Ints, trusted_from: Ints) -> Bools:
     if (trusted_from == ALWAYS).all():
         return np.ones(len(rows), dtype=bool)
-    log = chunk.log
     stamps = ALWAYS if log.time is None else log.time.take(rows).view(np.int64)
-    is_trusted: Bools = stamps >= trusted_from.take(log.rater.take(rows))
+    is_trusted: Bools = stamps >= trusted_from.take(raters)
     return is_trusted

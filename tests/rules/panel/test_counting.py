@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from monitor.ratings import Scale
-from monitor.rules.chunks import cut
+from monitor.rules.chunks import in_chunks
 from monitor.rules.memory import Memory
 from monitor.rules.panel.aspects import MOST_CLASSES, MOST_CUTS, Aspects
 from monitor.rules.panel.contrasts import DEPTH, FRESH, HINDSIGHT, UNIT
@@ -18,8 +18,12 @@ from tests.rules.one_rule import campaign, table
 PRESENT = Aspects.of(BINARY)
 
 
+def chunk_of(ratings):
+    return next(in_chunks(ratings, 0, np.zeros(len(ratings.codebook.raters), int)))[0]
+
+
 def tables_of(ratings, lengths, outsider=None):
-    chunk, _ = next(cut(ratings, 0, Memory()))
+    chunk = chunk_of(ratings)
     raters = np.arange(len(ratings.codebook.raters))
     changes, _ = find_changes(chunk, np.zeros((2, len(raters)), int), PRESENT)
     trusted_from = np.where(raters == outsider, NEVER, ALWAYS)
@@ -32,7 +36,7 @@ def totals_of(ratings, outsider=None):
 
 
 def stretches_of(ratings):
-    chunk, _ = next(cut(ratings, 0, Memory()))
+    chunk = chunk_of(ratings)
     codebook = ratings.codebook
     history = History(
         Memory(), table_shape(PRESENT, len(codebook.task_types), len(codebook.raters))

@@ -1,20 +1,13 @@
 """Running figures for many subjects at once, carried from one chunk to the next."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from monitor.ratings import Bools, Floats, Ints
-from monitor.rules.chunks import Chunk, run_starts, sort_by
-from monitor.rules.memory import Memory
-
-_SILENT = -1
-_LOOK_GROWTH = 8  # the log grows by one part in this many between looks
-_NEAREST_LOOKS, _FURTHEST_LOOKS = 50, 1 << 16
+from monitor.ratings import Floats, Ints
+from monitor.stats.codes import find_runs, sort_by
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,29 +20,25 @@ class Streams:
 
     order: Ints
     keys: Ints  # one for each stream
+    firsts: Ints
     lengths: Ints
 
     @classmethod
     def of(cls, keys: Ints) -> Self:
         order, ordered = sort_by(keys)
-        firsts = run_starts(ordered)
-        return cls(order, ordered[firsts], np.diff(firsts, append=len(order)))
+        firsts, lengths = find_runs(ordered)
+        return cls(order, ordered.take(firsts).astype(np.intp), firsts, lengths)
 
-    @staticmethod
-    def of_raters(chunk: Chunk) -> "Streams":
-        def sort() -> Streams:
-            counts = np.bincount(chunk.ratings.rater)
-            return Streams(chunk.by_rater, np.flatnonzero(counts), counts[counts > 0])
-
-        return chunk.shared("streams", sort)
-
-    @cached_property
-    def firsts(self) -> Ints:
-        return np.cumsum(self.lengths) - self.lengths
-
-    @cached_property
+    @property
     def lasts(self) -> Ints:
-        return np.cumsum(self.lengths) - 1
+        return self.firsts + self.lengths - 1
+
+    def after(self, stops: Ints) -> Self:
+        """What is left of the streams beyond these entries, one in each."""
+        order = self.order[np.arange(len(self.order)) > self.spread(stops)]
+        goes_on = stops < self.lasts
+        lengths = (self.lasts - stops)[goes_on]
+        return type(self)(order, self.keys[goes_on], np.cumsum(lengths) - lengths, lengths)
 
     def spread(self, by_stream: NDArray[Any]) -> NDArray[Any]:
         return np.repeat(by_stream, self.lengths, axis=0)
@@ -63,8 +52,8 @@ class Streams:
     def previous(self, values: NDArray[Any], carried: NDArray[Any]) -> NDArray[Any]:
         previous = np.empty_like(values)
         previous[1:] = values[:-1]
-        previous[self.firsts] = carried[self.keys]
-        carried[self.keys] = values[self.lasts]
+        previous[self.firsts] = carried.take(self.keys)
+        carried[self.keys] = values.take(self.lasts)
         return previous
 
     def running(self, values: NDArray[Any], carried: NDArray[Any]) -> NDArray[Any]:
@@ -96,37 +85,3 @@ class Streams:
         is_full, closing = sums[0] == size, opening + counts - 1
         carried[self.keys] = (sums[:, closing] * ~is_full[closing]).T
         return (starts + lengths - 1)[is_full], sums[1:, is_full]
-
-
-class Poll:
-    """Each rater's latest answer to a yes-or-no question about their work."""
-
-    def __init__(self, memory: Memory, raters: int) -> None:
-        self._latest = memory.array("poll", raters, np.int8, _SILENT)
-
-    def colleagues(self, position: Ints, rater: Ints, answer: Bools) -> tuple[Ints, Ints]:
-        """How many of the others last said no, and yes. Entries are sorted by rater and time."""
-        choices = np.arange(2)[:, None]
-        totals = (self._latest == choices).sum(axis=1, keepdims=True)
-        by_time = np.argsort(position)
-        before = Streams.of(rater).previous(answer.astype(np.int8), self._latest)
-        now, was = ((each[by_time] == choices).astype(int) for each in (answer, before))
-        others = np.empty_like(now)
-        others[:, by_time] = totals + np.cumsum(now - was, axis=1) - now
-        return others[0], others[1]
-
-
-def between_looks(length: int, clock: Ints) -> Iterator[tuple[slice, bool]]:
-    """Cut new entries where a reference is due to be refreshed, and say which pieces start so.
-
-    `clock` carries the number of entries so far, and the number at which the next look falls.
-    """
-    start = 0
-    while start < length:
-        seen = int(clock[0])
-        if is_due := bool(seen == clock[1]):
-            clock[1] += min(max(seen // _LOOK_GROWTH, _NEAREST_LOOKS), _FURTHEST_LOOKS)
-        stop = min(start + int(clock[1]) - seen, length)
-        clock[0] += stop - start
-        yield slice(start, stop), is_due
-        start = stop
