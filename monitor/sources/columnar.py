@@ -5,7 +5,15 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from monitor.sources.table import SAMPLE_ROWS, Column, Database, Scan, Table, escaped
+from monitor.sources.table import (
+    SAMPLE_ROWS,
+    Column,
+    Database,
+    Scan,
+    Table,
+    escaped,
+    scan_parameters,
+)
 
 PARQUET_SIGNATURE = b"PAR1"
 
@@ -17,7 +25,7 @@ def read_parquet(database: Database, path: Path) -> Table:
 
 def described(database: Database, table: Table) -> Table:
     """The table with the columns and first rows that its scan gives."""
-    files = {"files": [table.file]} if table.file else {}
+    files = scan_parameters(table)
     fields = database.execute(f"FROM {table.scan.relation} LIMIT 0", files).description
     columns = tuple(leaf for name, kind, *_ in fields for leaf in _leaves([name], kind))
     texts = ", ".join(f"{column.sql}::VARCHAR" for column in columns)

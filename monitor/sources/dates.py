@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from monitor.errors import MonitorError
-from monitor.sources.table import SAMPLE_ROWS, Database, Table
+from monitor.sources.table import SAMPLE_ROWS, Database, Table, scan_parameters
 from monitor.sources.values import as_text
 
 DAY_AND_MONTH = r"^\s*(\d\d?)([-/.])(\d\d?)[-/.]\d\d"
@@ -21,14 +21,15 @@ def date_order(
     example = next((date for date in dates if re.match(DAY_AND_MONTH, date)), None)
     if example is None:
         return earlier
+    day = f"{as_text(table[column])}[:8]"  # A log has many times, but few days.
     [(day_first, month_first, dotted)] = database.execute(
         f"""
         SELECT count_if(try_cast(part.a AS INTEGER) BETWEEN 13 AND 31),
                count_if(try_cast(part.b AS INTEGER) BETWEEN 13 AND 31), bool_or(part.mark = '.')
-        FROM (SELECT regexp_extract({as_text(table[column])}, '{DAY_AND_MONTH}', ['a', 'mark', 'b'])
-              AS part FROM {table.scan.relation})
+        FROM (SELECT regexp_extract(day, '{DAY_AND_MONTH}', ['a', 'mark', 'b']) AS part
+              FROM (SELECT DISTINCT {day} AS day FROM {table.scan.relation}))
         """,
-        {"files": [each.file for each in tables]} if table.file else {},
+        scan_parameters(*tables),
     ).fetchall()
     if bool(day_first) != bool(month_first):
         return "day-first" if day_first else "month-first"

@@ -77,6 +77,10 @@ class Table:
     def names(self) -> list[str]:
         return [column.name for column in self.columns if column.name]
 
+    def names_in(self, flag: str) -> list[str]:
+        """The names that a flag lists, unless one column's own name has those commas."""
+        return [flag] if self.find(flag) else [name.strip() for name in flag.split(",")]
+
     def matching(self, patterns: Iterable[str]) -> list[str]:
         """The columns that these names and globs stand for."""
         names: list[str] = []
@@ -89,11 +93,8 @@ class Table:
 
     def values(self, column: Column | str) -> list[str]:
         """A column of the sample, with "" for a blank."""
-        index = self.index(self[column] if isinstance(column, str) else column)
+        index = self._indexes[self[column] if isinstance(column, str) else column]
         return [tidy(row[index] or "") if index < len(row) else "" for row in self.sample]
-
-    def index(self, column: Column) -> int:
-        return self._indexes[column]
 
     @cached_property
     def _indexes(self) -> Mapping[Column, int]:
@@ -105,6 +106,12 @@ class Table:
         for column in self.columns:
             by_key.setdefault(column_key(column.name), []).append(column)
         return by_key
+
+
+def scan_parameters(*tables: Table) -> dict[str, list[str]]:
+    """What a query on the scan that these tables share needs for its `$files`."""
+    files = [table.file for table in tables if table.file]
+    return {"files": files} if files else {}
 
 
 def text_columns(names: Iterable[str], source: str) -> tuple[Column, ...]:

@@ -5,7 +5,7 @@ from pathlib import Path
 from weakref import WeakSet
 
 from monitor.sources.layout import Measure
-from monitor.sources.table import Column, Database, Table, literal
+from monitor.sources.table import Column, Database, Table, literal, scan_parameters
 
 _MACROS = Path(__file__).with_suffix(".sql")
 _SECONDS = {"ms": 0.001, "s": 1, "min": 60}
@@ -27,7 +27,7 @@ def select_rows(database: Database, table: Table, cells: Iterable[str]) -> Datab
     scan = table.scan
     return database.execute(
         f"SELECT {scan.line}, {scan.problem}, {', '.join(cells)} FROM {scan.relation}",
-        {"files": [table.file]} if table.file else {},
+        scan_parameters(table),
     )
 
 
@@ -62,8 +62,13 @@ def as_time(columns: Sequence[Column], zone: str, date_order: str | None) -> str
         return f"make_timestamp(epoch_us({first.sql}))"
     if len(columns) == 1 and first.type.startswith(("TIMESTAMP", "DATE")):
         return f"from_zone({first.sql}::TIMESTAMP, {literal(zone)})"
-    return f"cell_time({time_text(columns)}, {literal(zone)}, {literal(date_order)})"
+    arguments = f"{time_text(columns)}, {literal(zone)}, {literal(date_order)}"
+    if date_order:
+        return f"coalesce(spreadsheet_time({arguments}), cell_time({arguments}))"
+    return f"cell_time({arguments})"
 
 
 def time_text(columns: Sequence[Column]) -> str:
-    return " || ' ' || ".join(f"{column.sql}::VARCHAR" for column in columns)
+    """A time, or a date and a time of day that may be blank."""
+    cells = [f"{column.sql}::VARCHAR" for column in columns]
+    return f"concat_ws(' ', {', '.join(cells)})" if cells[1:] else cells[0]

@@ -2,8 +2,7 @@
 -- evaluates the later branches only for the rows that need them.
 
 CREATE OR REPLACE TEMP MACRO cell_text(cell) AS
-    CASE WHEN cell >= '!' AND strlen(cell) = length(cell) AND NOT suffix(cell, ' ')
-              AND NOT suffix(cell, chr(9)) THEN cell
+    CASE WHEN cell >= '!' AND strlen(cell) = length(cell) AND cell[-1] >= '!' THEN cell
          ELSE nullif(nfc_normalize(regexp_replace(
              cell, '^[\s\pZ\x00\x{feff}\x{200b}]+|[\s\pZ\x00\x{feff}\x{200b}]+$', '', 'g')), '')
     END;
@@ -68,29 +67,43 @@ CREATE OR REPLACE TEMP MACRO hours_east(name) AS MAP {
     'MDT': -6, 'PST': -8, 'PDT': -7, 'AKST': -9, 'AKDT': -8, 'HST': -10
 }[upper(name)];
 
--- The year, month and day of a date whose marks have become spaces.
+-- A date whose marks have become spaces. A format that fails costs ten times as much as one that
+-- fits, so the likely one is picked first.
 CREATE OR REPLACE TEMP MACRO spaced_date(words, date_order) AS coalesce(
-    CASE date_order
-        WHEN 'day-first' THEN try_strptime(words, ['%d %m %y', '%d %m %Y'])
-        WHEN 'month-first' THEN try_strptime(words, ['%m %d %y', '%m %d %Y'])
+    CASE WHEN words >= 'A' THEN try_strptime(words, ['%b %d %Y', '%B %d %Y'])
+         WHEN date_order = 'day-first'
+         THEN if(words[-3:] LIKE '% %', try_strptime(words, '%d %m %y'), try_strptime(words, '%d %m %Y'))
+         WHEN date_order = 'month-first'
+         THEN if(words[-3:] LIKE '% %', try_strptime(words, '%m %d %y'), try_strptime(words, '%m %d %Y'))
     END,
-    try_strptime(words, ['%d %b %y', '%d %b %Y', '%b %d %Y', '%d %B %Y', '%B %d %Y', '%Y %m %d']));
+    try_strptime(words, ['%d %b %y', '%d %b %Y', '%d %B %Y', '%Y %m %d']));
+
+CREATE OR REPLACE TEMP MACRO since_midnight(clock, half) AS to_seconds(
+    CASE WHEN half = '' THEN epoch(try_cast(clock AS TIME))
+         ELSE epoch(try_cast(clock AS TIME)) % 43200 + if(lower(half) = 'pm', 43200, 0)
+    END);
+
+-- "14.04.2026 20:01:15" or "4/14/26 8:01 PM", whose parts are found far faster than by `written_time`.
+CREATE OR REPLACE TEMP MACRO spreadsheet_time(cell, zone, date_order) AS CASE
+    WHEN regexp_full_match(cell, '\d\d?[-/.]\d\d?[-/.]\d+ \d\d?:\d\d(:\d\d)?( [AP]M)?')
+    THEN from_zone(
+        spaced_date(
+            replace(replace(replace(split_part(cell, ' ', 1), '.', ' '), '/', ' '), '-', ' '),
+            date_order) + since_midnight(split_part(cell, ' ', 2), split_part(cell, ' ', 3)),
+        zone)
+END;
 
 -- A date, a clock time and a zone, as in "Wed Apr 14 20:01:15 PDT 2010" or "14.04.2010 8:01 pm".
 CREATE OR REPLACE TEMP MACRO written_time(text, zone, date_order) AS list_transform(
     [regexp_extract(
         text,
         '(?i)^(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\W+)?(.*?)'
-        || '(?:(?:[\s\pZ,]+(?:at )?|T)(\d\d?):(\d\d)(?::(\d\d(?:[.,]\d+)?))?[\s\pZ]*([ap]m)?'
+        || '(?:(?:[\s\pZ,]+(?:at )?|T)(\d\d?:\d\d(?::\d\d(?:[.,]\d+)?)?)[\s\pZ]*([ap]m)?'
         || '\s*([a-z]{1,4}|[a-z]+/[\w/]+)?\s*(?:([+-])(\d\d?):?(\d\d)?)?( \d{4})?(?: \(.*\))?)?$',
-        ['date', 'hour', 'minute', 'second', 'half', 'zone', 'sign', 'east', 'east_minutes', 'year'])],
+        ['date', 'clock', 'half', 'zone', 'sign', 'east', 'east_minutes', 'year'])],
     lambda part: list_transform(
         [spaced_date(trim(regexp_replace(part.date || part.year, '\W+', ' ', 'g')), date_order)
-         + to_seconds(epoch(try_cast(concat(
-             CASE WHEN part.half = '' THEN coalesce(try_cast(part.hour AS INTEGER), 0)
-                  ELSE try_cast(part.hour AS INTEGER) % 12 + if(lower(part.half) = 'pm', 12, 0) END,
-             ':', lpad(part.minute, 2, '0'),
-             ':', coalesce(nullif(replace(part.second, ',', '.'), ''), '00')) AS TIME)))],
+         + since_midnight(if(part.clock = '', '0:00', replace(part.clock, ',', '.')), part.half)],
         lambda local: CASE
             WHEN part.sign != '' THEN local - to_minutes(if(part.sign = '-', -1, 1) * (
                 60 * try_cast(part.east AS INTEGER)
@@ -102,7 +115,7 @@ CREATE OR REPLACE TEMP MACRO written_time(text, zone, date_order) AS list_transf
 
 CREATE OR REPLACE TEMP MACRO cell_time(cell, zone, date_order) AS coalesce(
     CASE WHEN strlen(cell) = 19 AND cell[17] = ':' THEN from_zone(try_cast(cell AS TIMESTAMP), zone)
-         WHEN regexp_full_match(cell, '\d{4}-\d\d-\d\d[T ][\d:.]+(Z|[+-][\d:]+)')
+         WHEN regexp_full_match(cell, '\d{4}-\d\d-\d\d[T ][\d:.]+(Z| UTC|[+-][\d:]+)')
          THEN make_timestamp(epoch_us(try_cast(cell AS TIMESTAMPTZ)))
          WHEN regexp_full_match(cell, '\d{4}-\d\d-\d\d[T ][\d:.]+')
          THEN from_zone(try_cast(cell AS TIMESTAMP), zone)

@@ -18,7 +18,10 @@ TIMES = [
     "Tue Apr 14 2026 22:01:00 GMT+0200 (Central European Summer Time)",
     "April 14, 2026 at 8:01 PM",
     "14.04.2026 20:01",
+    "14.04.2026 20:01:00",
     "14/04/26 20:01",
+    "14-4-26 20:01",
+    "4/14/26 8:01 PM",
     "4/14/2026 8:01:00 pm",
     "14-Apr-2026 20:01",
     "20260414T200100Z",
@@ -45,9 +48,14 @@ def test_only_times_without_a_zone_are_in_the_campaigns(look):
     assert hours == ["19", "18", "20", "20"]
 
 
-def test_a_date_and_a_time_of_day_in_two_columns(look):
-    text = "rater,item,label,date,time\nann,1,yes,14/04/2026,20:01\n"
-    assert look(text)["time"] == ["2026-04-14 20:01:00"]
+def test_twelve_am_is_midnight_and_twelve_pm_is_noon(look):
+    times = [f"{day} 12:05 {half}" for day in ("4/14/26", "Apr 14 2026") for half in ("AM", "PM")]
+    assert [time[11:16] for time in look(column("time", times))["time"]] == ["00:05", "12:05"] * 2
+
+
+def test_a_date_and_a_time_of_day_in_two_columns(look, either_reader):
+    text = "rater,item,label,date,time\nann,1,a,14/04/2026,20:01\nann,2,a,15/04/2026,\nann,3,a,,\n"
+    assert look(text)["time"] == ["2026-04-14 20:01:00", "2026-04-15 00:00:00", None]
 
 
 def test_an_ambiguous_date_stops_and_names_the_setting(look):
