@@ -30,23 +30,23 @@ class Arrival:
         return self.tail.visit
 
     def delivery(self, layout: Layout) -> Delivery:
-        visit, sheet = self.visit, self.sheet
-        if sheet:
-            mark = replace(self.tail.mark, offset=0, provisional=None, layout=None)
-            mark = replace(mark, platform=self.platform, convention=sheet.convention)
-            position, inferred = mark.to_position(), sheet.inferred(layout)
+        visit, mark = self.visit, replace(self.tail.mark, platform=self.platform)
+        if sheet := self.sheet:
+            mark = replace(
+                mark, offset=0, provisional=None, layout=None, convention=sheet.convention
+            )
             return Delivery(
                 visit.name,
                 "anew" if _reads_differently(visit, sheet) else "whole",
-                position,
+                mark.to_position(),
                 layout.item,
-                inferred,
+                sheet.inferred(layout),
             )
-        mark = replace(self.tail.mark, columns=self.table.names, layout=layout.to_position())
+        mark = replace(mark, columns=self.table.names, layout=layout.to_position(), convention=None)
         return Delivery(
             visit.name,
             "appended" if visit.start else "whole",
-            replace(mark, platform=None, convention=None).to_position(),
+            mark.to_position(),
             layout.item,
             (*layout.inferred, *self.table.notes),
             self.tail.withdrawn,

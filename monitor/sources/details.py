@@ -59,9 +59,7 @@ def _time(roles: Roles) -> tuple[str, ...]:
     if named == NO_COLUMN:
         return ()
     if named:
-        return tuple(
-            table[name].name for name in ([named] if table.find(named) else named.split(","))
-        )
+        return tuple(table[name].name for name in table.names_in(named))
     if roles.format.name:
         return tuple(filter(None, [roles.declared(roles.format.time)]))
     candidates = [name for name in named_as("time", table.names) if name != roles.settings.duration]

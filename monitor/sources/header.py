@@ -12,7 +12,7 @@ _PLAINLY_NAMES = 3
 def find_header(rows: Sequence[Sequence[str]], settings: Columns | None) -> int:
     """The first row that is mostly filled, unless a later one has more of the ordinary names."""
     rows = rows[:SEARCHED_ROWS]
-    filled = [sum(bool(cell.strip()) for cell in row) for row in rows]
+    filled = [sum(map(bool, map(str.strip, row))) for row in rows]
     # The median, since one malformed row may be far longer than the header.
     usual = sorted(filter(None, filled)) or [0]
     enough = usual[len(usual) // 2] / 2

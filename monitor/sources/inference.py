@@ -6,6 +6,7 @@ from typing import Any
 
 from monitor.config import Settings
 from monitor.errors import MonitorError
+from monitor.scales import means_no_answer
 from monitor.sources.choices import refuse_spans
 from monitor.sources.details import with_details
 from monitor.sources.formats import Format, recognise_format
@@ -99,10 +100,10 @@ def _wide(roles: Roles, pattern: str, remembered: Mapping[str, Any] | None) -> L
 def _recalled(roles: Roles, remembered: Mapping[str, Any]) -> Layout:
     answers = [Answer(*answer) for answer in remembered["answers"]]
     if len(answers) == 1 and not answers[0].gold:
-        [gilded] = roles.answers(
-            columns := [answers[0].column], _gold(roles, columns, remembered["question"])
-        )
-        answers = [answers[0]._replace(gold=gilded.gold)]
+        # A log may gain its gold column later.
+        [answer] = answers
+        gold = _gold(roles, [answer.column], remembered["question"])
+        answers = [answer._replace(gold=roles.gold_column(gold, answer.column))]
     return Layout(
         roles.format.name,
         remembered["rater"],
@@ -133,7 +134,7 @@ def _gold(roles: Roles, labels: Sequence[str], question: str | None) -> str | No
     if not found or not roles.table.find(labels[0]):
         return None
     cells, given = ({v.lower() for v in roles.table.values(name)} for name in (found, labels[0]))
-    golds = cells - {"", "na"}
+    golds = {cell for cell in cells if cell and not means_no_answer(cell)}
     # A column called gold may only mark the rows with a known answer, which takes two values.
     are_marks = golds <= _FLAG_WORDS and len(cells) <= 2 and not golds & given
     return None if golds and given - {""} and are_marks else found

@@ -1,6 +1,6 @@
 """Which of a table's columns hold what."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from monitor.wording import listed
@@ -74,7 +74,7 @@ class Layout:
     def to_position(self) -> dict[str, Any]:
         """What must hold for as long as the source lives."""
         fleeting = ("notes", "kept", "format")
-        return {name: value for name, value in asdict(self).items() if name not in fleeting}
+        return {name: value for name, value in vars(self).items() if name not in fleeting}
 
 
 def _described(measure: Measure | None) -> str | None:

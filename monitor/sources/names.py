@@ -59,8 +59,8 @@ VOCABULARY = {
     "question": _words("question questionname questionid criterion aspect"),
 }
 
-# These say outright what they hold, so they win over any other candidate.
-CANONICAL = {"rater": "rater", "item": "item", "label": "label", "gold": "gold"}
+# A column with the very name of one of these roles wins over any other candidate.
+CANONICAL = ("rater", "item", "label", "gold")
 
 _KNOWN = frozenset(word for words in VOCABULARY.values() for word in words)
 _UNIT = re.compile(

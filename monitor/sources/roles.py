@@ -66,22 +66,19 @@ class Roles:
         return None
 
     def rater_columns(self, pattern: str) -> list[str]:
-        patterns = [part.strip() for part in pattern.split(",")]
-        free = set(self._free())
-        if columns := [name for name in self.table.matching(patterns) if name in free]:
+        matches, free = self.table.matching(self.table.names_in(pattern)), set(self._free())
+        if columns := [name for name in matches if name in free]:
             return columns
         raise self._unnamed(f"matches --wide {pattern!r}")
 
     def label_columns(self, key: Sequence[str]) -> tuple[list[str], list[str]]:
         """The columns of answers, and those among a format's answers that are left out."""
         if label := self.settings.label:
-            patterns = [label] if self.table.find(label) else label.split(",")
-            found = [self._answer_columns(each.strip()) or [each] for each in patterns]
+            found = [self._answer_columns(each) or [each] for each in self.table.names_in(label)]
             return [self.table[name].name for each in found for name in each], []
-        if self.settings.question and not self.format.question:
-            asked = self._answer_columns(self.settings.question)
-            if asked:
-                return asked, []
+        question = self.settings.question
+        if question and not self.format.question and (asked := self._answer_columns(question)):
+            return asked, []
         if columns := self.table.matching(self.format.labels):
             closed = [name for name in columns if not self._is_remark(name)] or columns
             return closed, [name for name in columns if name not in closed]
@@ -93,7 +90,6 @@ class Roles:
         raise self._unnamed("holds the answer. Name it with --label")
 
     def answers(self, columns: Sequence[str], gold: str | None) -> tuple[Answer, ...]:
-        questions = [self._question_of(column) for column in columns]
         if len(columns) > 1 and gold and "*" not in gold:
             raise MonitorError(
                 f"{self.table.name} has several questions, and {gold!r} can be the gold of one. "
@@ -102,11 +98,15 @@ class Roles:
         return tuple(
             Answer(
                 column,
-                question if len(columns) > 1 or self._is_asked_for(column) else None,
-                gold=self.declared(gold and gold.replace("*", question)),
+                self._question_of(column) if columns[1:] or self._is_asked_for(column) else None,
+                gold=self.gold_column(gold, column),
             )
-            for column, question in zip(columns, questions, strict=True)
+            for column in columns
         )
+
+    def gold_column(self, gold: str | None, label: str) -> str | None:
+        """A * in `gold` stands for the label's question."""
+        return self.declared(gold and gold.replace("*", self._question_of(label)))
 
     def question_column(self, item: Sequence[str]) -> str | None:
         if self.settings.question_column == NO_COLUMN:
@@ -126,14 +126,17 @@ class Roles:
         return None
 
     def declared(self, name: str | None) -> str | None:
+        """The table's own spelling of a column that it may lack."""
         column = self.table.find(name) if name else None
         return column.name if column else None
 
     def by_name(self, role: str, among: Sequence[str] | None = None) -> str | None:
         found = named_as(role, self._free() if among is None else among)
         found = [name for name in found if any(self.table.values(name))] or found
-        if not found or column_key(found[0]) == CANONICAL.get(role):
-            return found[0] if found else None
+        if not found:
+            return None
+        if role in CANONICAL and column_key(found[0]) == role:
+            return found[0]
         # An id and a name for the same things give the same figures.
         interchangeable = role in ("rater", "item") and all(
             self.distinct(name) == self.distinct(*found) for name in found

@@ -79,8 +79,10 @@ def test_a_question_column_is_told_from_an_items_own_question(look):
     assert look(quiz)["question"] == [None, None]
 
 
-def test_a_column_that_only_marks_gold_rows_is_no_gold(look):
-    assert look("rater,item,label,gold\nann,1,cat,true\nann,2,dog,false\n")["gold"] == [None, None]
+@pytest.mark.parametrize("unmarked", ["false", "", "NA", "#N/A", "-"])
+def test_a_column_that_only_marks_gold_rows_is_no_gold(look, unmarked):
+    text = f"rater,item,label,gold\nann,1,cat,true\nann,2,dog,{unmarked}\n"
+    assert look(text)["gold"] == [None, None]
 
 
 def test_columns_for_the_audit_and_for_links_are_kept(look):
