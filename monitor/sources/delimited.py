@@ -3,15 +3,16 @@
 import csv
 from collections import Counter, deque
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
+from pathlib import Path
 
 from monitor.config.columns import Columns
 from monitor.errors import MonitorError
 from monitor.sources.header import SEARCHED_ROWS, find_header
 from monitor.sources.names import familiarity
-from monitor.sources.rows import CSV_OPTIONS, UNCLOSED, Spooled
+from monitor.sources.rows import CSV_OPTIONS, UNCLOSED, OrderedRow
 from monitor.sources.table import SAMPLE_ROWS, Scan, Table, escaped, literal, text_columns, tidy
 from monitor.sources.tail import is_stump
 from monitor.sources.text import MAX_LINE_BYTES, Content
@@ -35,7 +36,9 @@ class Delimited:
         """A row need not reach the nameless columns that a trailing separator makes."""
         return max((index + 1 for index, name in enumerate(self.header) if name), default=1)
 
-    def rows(self, lines: Iterable[str], first_line: int, *, finished: bool) -> Iterator[Spooled]:
+    def rows(
+        self, lines: Iterable[str], first_line: int, *, finished: bool
+    ) -> Iterator[OrderedRow]:
         """Every row below the header. Unless `finished`, an open quote may yet be closed."""
         width, least, names = len(self.header), self._least_fields, set(self.header) - {""}
         numbered = enumerate(lines, first_line)
@@ -43,16 +46,16 @@ class Delimited:
             next(numbered, None)
         for line, cells in _Splitter(self.separator, width, finished).split(numbered):
             if cells is None:
-                yield Spooled(line, (), None, UNCLOSED)
+                yield OrderedRow(line, (), None, UNCLOSED)
             elif cells[0] in names and self._is_another_header(cells):
                 raise MonitorError(
                     f"{self.content.path}, line {line}: a second header has the columns in "
                     "another order. Save each table as a file of its own."
                 )
             elif least <= len(cells) <= width:
-                yield Spooled(line, cells)
+                yield OrderedRow(line, cells)
             elif any(map(tidy, cells)):
-                yield Spooled(
+                yield OrderedRow(
                     line, cells[:width], None, TOO_FEW if len(cells) < least else TOO_MANY
                 )
 
@@ -60,25 +63,24 @@ class Delimited:
         names = [tidy(cell) for cell in cells]
         return names != list(self.header) and sorted(names) == sorted(self.header)
 
-    def _first_rows(self, count: int) -> list[Spooled]:
+    def _first_rows(self, count: int) -> list[OrderedRow]:
         rows = islice(self.rows(self.content.first_lines(), 1, finished=True), count)
         return [row for row in rows if not row.problem]
 
-    def looks_cut(self, row: Spooled) -> bool:
+    def looks_cut(self, row: OrderedRow) -> bool:
         above = [each for each in self._first_rows(SAMPLE_ROWS) if each.line < row.line]
         return is_stump(tidy(row.cells[-1] or ""), {tidy(each.cells[-1] or "") for each in above})
 
-    def in_place(self, sample_rows: int) -> Table | None:
+    def in_place(self, scratch: Path, sample_rows: int) -> Table | None:
         """The file itself as a table, unless DuckDB would part its fields in another way."""
         if f'{self.separator} "'.encode() in self.content.head:
             return None
-        name, sample = str(self.content.path), [row.cells for row in self._first_rows(sample_rows)]
+        name, scanned = str(self.content.path), self.content.in_utf8(scratch)
+        sample = [row.cells for row in self._first_rows(sample_rows)]
         columns = text_columns(self.header, name)
         types = ", ".join(f"{column.sql}: 'VARCHAR'" for column in columns)
-        last, names = (
-            f"c{self._least_fields - 1}",
-            ", ".join(map(literal, filter(None, self.header))),
-        )
+        last = f"c{self._least_fields - 1}"
+        names = ", ".join(map(literal, filter(None, self.header)))
         problem = f"WHEN {last} IN ({names or 'NULL'}) THEN '{LIKE_A_HEADER}'"
         is_quoted = b'"' in self.content.head
         if is_quoted:
@@ -92,12 +94,18 @@ class Delimited:
         # With a null string that no cell holds, NULL is a field that the line lacks.
         relation = f"""read_csv(
             $files, {CSV_OPTIONS}, delim = {literal(self.separator)}, skip = {self.header_line},
-            nullstr = chr(1), compression = '{"gzip" if self.content.is_gzip else "none"}',
+            nullstr = chr(1), compression = '{"gzip" if scanned.is_gzip else "none"}',
             buffer_size = {_BUFFER_BYTES}, {options})"""
-        scan = Scan(relation, line=None, problem=f"CASE {problem} END")
         has_long_values = any("\n" in cell for cells in sample for cell in cells if cell)
-        table = Table(name, columns, sample, scan, escaped(name), lines_above=self.header_line)
-        return replace(table, may_join_lines=is_quoted and not has_long_values)
+        return Table(
+            name,
+            columns,
+            sample,
+            Scan(relation, line=None, problem=f"CASE {problem} END"),
+            escaped(str(scanned.path)),
+            lines_above=self.header_line,
+            may_join_lines=is_quoted and not has_long_values,
+        )
 
 
 def sniff(content: Content, settings: Columns | None) -> Delimited | None:
@@ -106,7 +114,8 @@ def sniff(content: Content, settings: Columns | None) -> Delimited | None:
     lines = list(islice(content.first_lines(), 4 * SEARCHED_ROWS))
     if not any(map(tidy, lines)):
         return None
-    marks = [mark for mark in SEPARATORS if any(mark in line for line in lines)] or [","]
+    text = "".join(lines)
+    marks = [mark for mark in SEPARATORS if mark in text] or [","]
     readings = [_read_with(mark, lines, content, settings) for mark in marks]
     return max(readings, key=lambda reading: reading[0])[1]
 

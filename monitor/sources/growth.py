@@ -115,7 +115,7 @@ def _change(mark: Mark, content: Content, stat: os.stat_result, *, thorough: boo
 
 def _measured(mark: Mark, content: Content, since: Mark) -> Mark:
     checksum, lines, offset, at = since.checksum, since.lines, 0, since.size
-    for block in content.blocks(at, content.size):
+    for block in content.raw_blocks(at, content.size):
         checksum, lines = zlib.crc32(block, checksum), lines + block.count(b"\n")
         if (last := block.rfind(b"\n")) >= 0:
             offset = at + last + 1
@@ -141,6 +141,6 @@ def _edges(content: Content, size: int) -> int:
 
 def _checksum(content: Content, start: int, end: int, running: int = 0) -> int:
     """CRC-32, which can be carried on from where it stopped."""
-    for block in content.blocks(start, end):
+    for block in content.raw_blocks(start, end):
         running = zlib.crc32(block, running)
     return running

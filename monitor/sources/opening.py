@@ -11,10 +11,10 @@ from monitor.sources.columnar import PARQUET_SIGNATURE, read_parquet
 from monitor.sources.delimited import sniff
 from monitor.sources.growth import Visit
 from monitor.sources.json_scan import scan_json
-from monitor.sources.rows import Row, Spooled, spool, spool_named
+from monitor.sources.rows import OrderedRow, Row, spool, spool_named
 from monitor.sources.table import SAMPLE_ROWS, Database, Table
 from monitor.sources.tail import Tail
-from monitor.sources.workbook import SIGNATURES, read_workbook
+from monitor.sources.workbook import WORKBOOK_SIGNATURES, read_workbook
 
 # Python reads a smaller file in the time that DuckDB takes to open it.
 IN_PLACE_BYTES = 2**14
@@ -31,10 +31,11 @@ class Opener:
     def open(self, tail: Tail, *, in_place: bool) -> Table | None:
         """The file's new rows, or None where it holds nothing yet."""
         content = tail.visit.content
-        tail.has_lines = not content.head.startswith((PARQUET_SIGNATURE, *SIGNATURES))
         if content.head.startswith(PARQUET_SIGNATURE):
+            tail.has_lines = False
             return read_parquet(self.database, content.path)
-        if content.head.startswith(SIGNATURES):
+        if content.head.startswith(WORKBOOK_SIGNATURES):
+            tail.has_lines = False
             return read_workbook(content, self.settings, self.scratch)
         in_place = in_place and _suits_duckdb(tail.visit)
         if records.is_json(content):
@@ -49,7 +50,8 @@ class Opener:
             return tail.guarded(records.flat_rows(found, visit.name, self.settings))
 
         tail.has_lines = bool(tail.start) or records.is_json_lines(visit.content)
-        in_place = in_place and visit.content.size > 16 * IN_PLACE_BYTES  # It is scanned twice.
+        is_large = visit.content.size > 16 * IN_PLACE_BYTES  # DuckDB scans it twice.
+        in_place = in_place and is_large and not visit.content.is_utf16
         if in_place and (table := scan_json(self.database, visit.content, self.settings)):
             if tail.has_lines:
                 _judge_last_line(tail, rows)
@@ -67,13 +69,13 @@ class Opener:
         if file is None:
             return None
 
-        def rows(tail: Tail) -> Iterator[Spooled]:
+        def rows(tail: Tail) -> Iterator[OrderedRow]:
             found = file.rows(tail.lines(), tail.first_line, finished=visit.is_finished)
             return tail.guarded(found, file.looks_cut)
 
         # Files with the same header pool their samples, so a thousand need not each give one.
         wanted = SAMPLE_ROWS if self._sampled[file.header] < SAMPLE_ROWS else _GLANCE_ROWS
-        if in_place and (table := file.in_place(sample_rows=wanted)):
+        if in_place and (table := file.in_place(self.scratch, sample_rows=wanted)):
             self._sampled[file.header] += len(table.sample)
             _judge_last_line(tail, rows)
             return table
@@ -81,14 +83,13 @@ class Opener:
 
 
 def _suits_duckdb(visit: Visit) -> bool:
-    content = visit.content
     is_whole = not visit.start and not visit.stored_unended
-    return content.size > IN_PLACE_BYTES and is_whole and not content.is_utf16
+    return is_whole and visit.content.size > IN_PLACE_BYTES
 
 
-def _judge_last_line(tail: Tail, rows: Callable[[Tail], Iterator[Row | Spooled]]) -> None:
+def _judge_last_line(tail: Tail, rows: Callable[[Tail], Iterator[Row | OrderedRow]]) -> None:
     """DuckDB cannot tell whether a last line is cut off, so Python reads that one."""
     visit = tail.visit
     if visit.live and not visit.content.is_ended:
-        tail.start, tail.first_line = visit.now.offset, visit.now.lines + 1
+        tail.go_to(visit.now.offset, visit.now.lines)
         deque(rows(tail), maxlen=0)

@@ -23,25 +23,20 @@ _OPENING = re.compile(rb'(\xef\xbb\xbf)?\s*(\{\s*(["}]|$)|\[\s*([\[{\]]|$))')
 
 
 def is_json(content: Content) -> bool:
-    return bool(_opening(content)) or content.path.suffix.lower() in (".jsonl", ".ndjson")
+    return bool(_OPENING.match(content.head)) or content.path.suffix.lower() in (
+        ".jsonl",
+        ".ndjson",
+    )
 
 
 def is_json_lines(content: Content) -> bool:
     """Whether a record is a line. A lone line may be a whole document, and is read as one."""
-    opening = _opening(content)
+    opening = _OPENING.match(content.head)
     if opening and opening[2].startswith(b"["):
         return False
     if content.path.name.lower().removesuffix(".gz").endswith(".json"):
-        return bool(re.search(rb'\}\s*[\r\n]\{\s*"[^\r\n]*\}\s*([\r\n]|$)', _ascii_head(content)))
-    return not re.match(rb"[^{]*\{\s*[\r\n]", _ascii_head(content))
-
-
-def _opening(content: Content) -> re.Match[bytes] | None:
-    return _OPENING.match(_ascii_head(content))
-
-
-def _ascii_head(content: Content) -> bytes:
-    return content.head[2:].replace(b"\0", b"") if content.is_utf16 else content.head
+        return bool(re.search(rb'\}\s*[\r\n]\{\s*"[^\r\n]*\}\s*([\r\n]|$)', content.head))
+    return not re.match(rb"[^{]*\{\s*[\r\n]", content.head)
 
 
 def line_records(lines: Iterable[str], first_line: int, name: str) -> Iterator[tuple[int, Any]]:
@@ -58,41 +53,49 @@ def line_records(lines: Iterable[str], first_line: int, name: str) -> Iterator[t
 
 def document_records(content: Content) -> Iterator[tuple[int, Any]]:
     """The members of an array, or objects that follow one another."""
-    text = _whole_text(content)
+    texts = _document_texts(content)
+    text = next(texts, "")  # enough for a reader who wants only the first records
     is_array = text.lstrip().startswith("[")
     line, counted = 1, 0
     at = text.index("[") + 1 if is_array else 0
-    try:
-        while True:
-            at = _BETWEEN_RECORDS.match(text, at).end()  # type: ignore[union-attr]
-            if not is_array and at == len(text):
-                return
-            if is_array and text.startswith("]", at):
-                if text[at + 1 :].strip():
-                    raise json.JSONDecodeError("Text after the array", text, at + 1)
-                return
-            line, counted = line + text.count("\n", counted, at), at
+    while True:
+        at = _BETWEEN_RECORDS.match(text, at).end()  # type: ignore[union-attr]
+        line, counted = line + text.count("\n", counted, at), at
+        if is_array and text.startswith("]", at):
+            if text[at + 1 :].strip() or any(map(str.strip, texts)):
+                raise _incomplete(content, f"Text after the array: line {line}")
+            return
+        try:
             record, at = _DECODER.raw_decode(text, at)
+        except ValueError as error:
+            if len(text) < len(whole := "".join([text, *texts])):
+                text = whole
+            elif is_array or at < len(text):
+                raise _incomplete(content, str(error)) from None
+            else:
+                return
+        except RecursionError:
+            raise too_deep(f"{content.path}, line {line}: the record") from None
+        else:
             yield line, record
-    except ValueError as error:
-        raise MonitorError(
-            f"{content.path} is not complete JSON ({error}). It may still be being written."
-        ) from None
-    except RecursionError:
-        raise too_deep(f"{content.path}, line {line}: the record") from None
 
 
-def _whole_text(content: Content) -> str:
-    texts, size = [], 0
-    for text in content.texts(longest=MAX_DOCUMENT_BYTES):
-        texts.append(text)
+def _document_texts(content: Content) -> Iterator[str]:
+    size = 0
+    for text in content.texts(ending=b",", longest=MAX_DOCUMENT_BYTES):
         size += len(text)
-        if size > MAX_DOCUMENT_BYTES:
+        if max(size, content.size) > MAX_DOCUMENT_BYTES:
             raise MonitorError(
                 f"{content.path} is a JSON document of more than 1 GB, which is the limit. "
                 "Save it as JSON Lines."
             )
-    return "".join(texts)
+        yield text
+
+
+def _incomplete(content: Content, reason: str) -> MonitorError:
+    return MonitorError(
+        f"{content.path} is not complete JSON ({reason}). It may still be being written."
+    )
 
 
 def every_record(content: Content) -> Records:

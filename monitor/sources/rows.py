@@ -43,7 +43,7 @@ class Row(NamedTuple):
     problem: str | None = None
 
 
-class Spooled(NamedTuple):
+class OrderedRow(NamedTuple):
     """A row whose cells are in the order of its table's columns."""
 
     line: int
@@ -89,22 +89,22 @@ def spool_named(
             raise too_wide(name)
         return found
 
-    def in_order() -> Iterator[Spooled]:
+    def in_order() -> Iterator[OrderedRow]:
         for line, cells, record, problem in rows:
             known = cells if cells.keys() <= header.keys() else respelt(cells)
-            yield Spooled(line, [*map(known.get, header)], record, problem)
+            yield OrderedRow(line, [*map(known.get, header)], record, problem)
 
     return spool(in_order(), header, name, scratch)
 
 
-def spool(rows: Iterable[Spooled], header: Iterable[str], name: str, scratch: Path) -> Table:
+def spool(rows: Iterable[OrderedRow], header: Iterable[str], name: str, scratch: Path) -> Table:
     """`header` is read after the rows, which may be shorter than it."""
     sample: list[Cells] = []
     longest = 0
     with tempfile.NamedTemporaryFile(
         "w", dir=scratch, delete=False, encoding="utf-8", errors="replace", newline=""
     ) as file:
-        write = csv.writer(file).writerow
+        write = csv.writer(file.file).writerow
         for line, cells, record, problem in rows:
             length = write((line, record, problem, *cells))
             if length > longest:
@@ -117,7 +117,7 @@ def spool(rows: Iterable[Spooled], header: Iterable[str], name: str, scratch: Pa
     room = 1 << max(17, (4 * longest).bit_length())
     relation = f"""read_csv(
         $files, {CSV_OPTIONS}, delim = ',', new_line = '\\r\\n', parallel = false,
-        null_padding = true,        max_line_size = {room}, buffer_size = {4 * room},
+        null_padding = true, max_line_size = {room}, buffer_size = {4 * room},
         columns = {{spooled_line: 'INTEGER', spooled_record: 'VARCHAR',
                     spooled_problem: 'VARCHAR'{types}}})"""
     scan = Scan(relation, "spooled_line", "spooled_record", "spooled_problem")

@@ -11,9 +11,9 @@ from dataclasses import dataclass, replace
 from typing import Self, TypeVar
 
 from monitor.sources.growth import Mark, Visit
-from monitor.sources.rows import UNCLOSED, Row, Spooled
+from monitor.sources.rows import UNCLOSED, OrderedRow, Row
 
-R = TypeVar("R", Row, Spooled)
+R = TypeVar("R", Row, OrderedRow)
 
 _NUMBER = re.compile(r"[\d.,]+")
 _EPOCH_DIGITS = 10
@@ -24,8 +24,8 @@ class Tail:
     """Reads a file's new lines, and notes how they end."""
 
     visit: Visit
-    start: int
-    first_line: int
+    start: int = 0
+    first_line: int = 1
     has_lines: bool = True  # false for a workbook, Parquet or one JSON document
     waiting: bool = False
     provisional: str | None = None
@@ -35,7 +35,13 @@ class Tail:
 
     @classmethod
     def of(cls, visit: Visit) -> Self:
-        return cls(visit, visit.start, visit.before.lines + 1 if visit.start else 1)
+        tail = cls(visit)
+        tail.go_to(visit.start, visit.before.lines)
+        return tail
+
+    def go_to(self, offset: int, lines_above: int) -> None:
+        """An offset of 0 stands for the whole file."""
+        self.start, self.first_line = offset, lines_above + 1 if offset else 1
 
     def lines(self) -> Iterator[str]:
         """The lines to read. One that was stored unended, and has proved whole, is not repeated."""
@@ -71,12 +77,14 @@ class Tail:
             self.provisional = _record_id(*self._end)
             yield from (row._replace(record=self.provisional) for row in last)
 
-    def _may_go_on(self, row: Row | Spooled) -> bool:
+    def _may_go_on(self, row: Row | OrderedRow) -> bool:
         line, text = self._end
         if row.problem == UNCLOSED:
             return not self.visit.is_finished or not text.endswith("\n")
         breaks = (
-            sum(cell.count("\n") for cell in row.cells if cell) if isinstance(row, Spooled) else 0
+            sum(cell.count("\n") for cell in row.cells if cell)
+            if isinstance(row, OrderedRow)
+            else 0
         )
         return row.line + breaks >= line and not text.endswith("\n")
 

@@ -4,18 +4,23 @@ import codecs
 import gzip
 import io
 import math
+import tempfile
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from monitor.errors import MonitorError
+
+if TYPE_CHECKING:
+    from charset_normalizer import CharsetMatch
 
 MAX_LINE_BYTES = 32 * 2**20
 
 _BLOCK_BYTES = 2**20
 _HEAD_BYTES = 2**16
-_UTF16_MARKS = {codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
+_UTF16_LINE_FEEDS = {codecs.BOM_UTF16_LE: b"\n\0", codecs.BOM_UTF16_BE: b"\0\n"}
 
 
 @dataclass(frozen=True)
@@ -26,95 +31,121 @@ class Content:
     size: int
     progress: Callable[[float], None] = lambda share_done: None
 
-    @cached_property
-    def is_gzip(self) -> bool:
-        return self.bytes_between(0, 2) == b"\x1f\x8b"
-
-    @cached_property
-    def head(self) -> bytes:
-        return next(self.chunks(size=_HEAD_BYTES), b"")
-
-    @property
-    def is_utf16(self) -> bool:
-        return self.head[:2] in _UTF16_MARKS
-
-    def bytes_between(self, start: int, end: int) -> bytes:
-        with self.path.open("rb") as file:
-            file.seek(start)
-            return file.read(end - start)
-
-    def blocks(self, start: int, end: int) -> Iterator[bytes]:
+    def raw_blocks(self, start: int, end: int) -> Iterator[bytes]:
         """The bytes as they are on disk."""
         for at in range(start, end, _BLOCK_BYTES):
-            yield self.bytes_between(at, min(end, at + _BLOCK_BYTES))
+            yield self._raw(at, min(end, at + _BLOCK_BYTES))
 
-    @property
-    def is_ended(self) -> bool:
-        """Whether nothing can be missing from the last line. A gzip file has its own checksum."""
-        return self.is_gzip or self.bytes_between(max(self.size - 1, 0), self.size) == b"\n"
+    def blocks(self, start: int = 0, size: int = _BLOCK_BYTES) -> Iterator[bytes]:
+        """The bytes unzipped, and UTF-16 as UTF-8, so that a line feed is always one byte."""
+        blocks = self._unzipped(start, size)
+        if not self.is_utf16:
+            return blocks
+        decode = codecs.getincrementaldecoder("utf-16")().decode
+        return (decode(block).encode() for block in blocks)
+
+    def texts(
+        self,
+        start: int = 0,
+        size: int = _BLOCK_BYTES,
+        *,
+        ending: bytes = b"\n",
+        longest: int = MAX_LINE_BYTES,
+    ) -> Iterator[str]:
+        """The blocks as text. Each stops at an `ending`, so that no character is cut in two."""
+        return (str(match) for match in self._decoded(start, size, ending, longest))
+
+    def lines(self, start: int = 0, size: int = _BLOCK_BYTES) -> Iterator[str]:
+        """Each line from the byte `start` on, with its line end."""
+        for text in self.texts(start, size):
+            yield from io.StringIO(text, newline="")
+
+    def first_lines(self) -> Iterator[str]:
+        """The lines, for a reader who will stop early."""
+        return self.lines(size=_HEAD_BYTES)
 
     def count_lines(self) -> int:
         """Up to the last that holds anything."""
         feeds, last = 0, b""
-        for last in self.chunks():
+        for last in self.blocks():
             feeds += last.count(b"\n")
         return feeds - last.count(b"\n", len(last.rstrip(b"\r\n"))) + 1
 
-    def chunks(self, start: int = 0, size: int = _BLOCK_BYTES) -> Iterator[bytes]:
+    def in_utf8(self, scratch: Path) -> "Content":
+        """The file as DuckDB can read it: itself, or else a copy."""
+        first = next(self._decoded(0, _HEAD_BYTES, b"\n", MAX_LINE_BYTES))
+        if first.encoding == "utf_8" and not self.is_utf16:
+            return self
+        with tempfile.NamedTemporaryFile(dir=scratch, delete=False) as copy:
+            copy.writelines(text.encode() for text in self.texts())
+            return Content(Path(copy.name), copy.tell())
+
+    @cached_property
+    def head(self) -> bytes:
+        return next(self.blocks(size=_HEAD_BYTES), b"")
+
+    @cached_property
+    def is_gzip(self) -> bool:
+        return self._raw(0, 2) == b"\x1f\x8b"
+
+    @property
+    def is_utf16(self) -> bool:
+        return self._line_feed != b"\n"
+
+    @property
+    def is_ended(self) -> bool:
+        """Whether nothing can be missing from the last line. A gzip file has its own checksum."""
+        return self.is_gzip or self._raw(max(self.size - 2, 0), self.size).endswith(self._line_feed)
+
+    @cached_property
+    def _line_feed(self) -> bytes:
+        return _UTF16_LINE_FEEDS.get(next(self._unzipped(0, 2), b""), b"\n")
+
+    def _raw(self, start: int, end: int) -> bytes:
+        with self.path.open("rb") as file:
+            file.seek(start)
+            return file.read(end - start)
+
+    def _unzipped(self, start: int, size: int) -> Iterator[bytes]:
         left = math.inf if self.is_gzip else self.size - start
         with self.path.open("rb") as raw:
             file = gzip.GzipFile(fileobj=raw) if self.is_gzip else raw
             file.seek(start)
-            while chunk := file.read(int(min(size, left))):
-                left -= len(chunk)
+            while block := file.read(int(min(size, left))):
+                left -= len(block)
                 if self.size > 8 * _BLOCK_BYTES and size == _BLOCK_BYTES:
                     self.progress(min(1, raw.tell() / self.size))
-                yield chunk
+                yield block
 
-    def lines(self, start: int = 0, *, block: int = _BLOCK_BYTES) -> Iterator[str]:
-        """Each line from the byte `start` on, with its line end."""
-        is_small = not start and len(self.head) < _HEAD_BYTES
-        for text in self._small_texts if is_small else self.texts(start, block=block):
-            yield from io.StringIO(text, newline="")
-
-    @cached_property
-    def _small_texts(self) -> list[str]:
-        return list(self.texts())
-
-    def first_lines(self) -> Iterator[str]:
-        """The lines, for a reader who will stop early."""
-        return self.lines(block=_HEAD_BYTES)
-
-    def texts(
-        self, start: int = 0, *, block: int = _BLOCK_BYTES, longest: int = MAX_LINE_BYTES
-    ) -> Iterator[str]:
-        """Blocks of whole lines, so that no character is cut in two."""
-        mark = self.head[:2] if self.is_utf16 else b""
-        feed, back = (end.encode(_UTF16_MARKS.get(mark, "ascii")) for end in "\n\r")
+    def _decoded(
+        self, start: int, size: int, ending: bytes, longest: int
+    ) -> Iterator["CharsetMatch"]:
         rest = bytearray()
-        for chunk in self.chunks(start or len(mark), block):
+        for block in self.blocks(start, size):
             # A carriage return at the very end may be the first half of a Windows line end.
-            last = max(chunk.rfind(feed), chunk.rfind(back, 0, -1))
-            if last >= 0:
-                end = last + len(feed) - last % len(feed)
-                yield self._decode(mark + rest + chunk[:end])
-                rest = bytearray(chunk[end:])
-            else:
-                rest += chunk
+            if end := max(block.rfind(ending), block.rfind(b"\r", 0, -1)) + 1:
+                yield _decode(bytes(rest) + block[:end], self.path)
+                rest.clear()
+            rest += block[end:]
             if len(rest) > longest:
                 raise MonitorError(
                     f"{self.path} has a line of more than {longest >> 20} MB, which is the limit."
                 )
-        if rest := rest[: len(rest) - len(rest) % len(feed)]:
-            yield self._decode(mark + rest)
+        if rest:
+            yield _decode(bytes(rest), self.path)
 
-    def _decode(self, data: bytes) -> str:
-        from charset_normalizer import from_bytes  # An idle run decodes nothing.
 
-        encodings = ["utf_8", "utf_16", "cp1252"]
-        match = from_bytes(data, cp_isolation=encodings, preemptive_behaviour=False).best()
-        if match is None:
-            raise MonitorError(
-                f"{self.path} is not text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8."
-            )
-        return str(match)
+@lru_cache(maxsize=2)  # A file's first lines are read several times in a row.
+def _decode(data: bytes, path: Path) -> "CharsetMatch":
+    from charset_normalizer import from_bytes  # An idle run decodes nothing.
+
+    # The library rates text as prose, which short rows are not. So it gets more room for "mess",
+    # and no say between two readings that both pass.
+    matches = from_bytes(
+        data, cp_isolation=["utf_8", "cp1252"], threshold=0.7, preemptive_behaviour=False
+    )
+    if not matches:
+        raise MonitorError(
+            f"{path} is not text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8."
+        )
+    return max(matches, key=lambda match: match.encoding == "utf_8")

@@ -4,18 +4,18 @@ import io
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from monitor.config.columns import Columns
 from monitor.errors import MonitorError
-from monitor.sources.header import find_header
+from monitor.sources.header import SEARCHED_ROWS, find_header
 from monitor.sources.names import familiarity
-from monitor.sources.rows import Spooled, spool
+from monitor.sources.rows import OrderedRow, spool
 from monitor.sources.table import Table, cell_text, column_key, tidy
 from monitor.sources.text import Content
 from monitor.wording import listed
 
-SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 SHEET_COLUMN = "@sheet"
 
 
@@ -23,7 +23,7 @@ class _Sheet(NamedTuple):
     name: str
     header: list[str]
     first_line: int
-    rows: list[list[str]]
+    rows: list[list[Any]]
 
 
 def read_workbook(content: Content, settings: Columns | None, scratch: Path) -> Table | None:
@@ -35,13 +35,13 @@ def read_workbook(content: Content, settings: Columns | None, scratch: Path) -> 
     keys = [column_key(name) for name in main.header]
     alike = [each for each in sheets if {*map(column_key, each.header), ""} == {*keys, ""}]
 
-    def rows() -> Iterator[Spooled]:
+    def rows() -> Iterator[OrderedRow]:
         for sheet in alike:
             own = [column_key(name) for name in sheet.header]
-            order = range(len(keys)) if own == keys else [own.index(k) if k else 0 for k in keys]
-            for line, cells in enumerate(sheet.rows, sheet.first_line):
-                if any(cells):
-                    yield Spooled(line, [*(cells[index] for index in order), sheet.name])
+            order = None if own == keys else [own.index(key) if key else 0 for key in keys]
+            for line, row in enumerate(sheet.rows, sheet.first_line):
+                if any(cells := _texts([row[index] for index in order] if order else row)):
+                    yield OrderedRow(line, [*cells, sheet.name])
 
     others = [sheet.name for sheet in sheets if sheet not in alike]
     notes = (f"Sheets with other columns were left out: {listed(others)}.",) if others else ()
@@ -53,15 +53,19 @@ def _sheets(content: Content, settings: Columns | None) -> Iterator[_Sheet]:
     from python_calamine import CalamineError, CalamineWorkbook
 
     try:
-        with CalamineWorkbook.from_filelike(io.BytesIO(b"".join(content.chunks()))) as book:
+        with CalamineWorkbook.from_filelike(io.BytesIO(b"".join(content.blocks()))) as book:
             for name in book.sheet_names:
                 sheet = book.get_sheet_by_name(name, load_merged_cells=False)
-                cells = sheet.to_python(skip_empty_area=False)
-                if rows := [[cell_text(cell) or "" for cell in row] for row in cells]:
-                    index = find_header(rows, settings)
-                    yield _Sheet(name, [*map(tidy, rows[index])], index + 2, rows[index + 1 :])
+                if rows := sheet.to_python(skip_empty_area=False):
+                    top = [_texts(row) for row in rows[:SEARCHED_ROWS]]
+                    index = find_header(top, settings)
+                    yield _Sheet(name, [*map(tidy, top[index])], index + 2, rows[index + 1 :])
     except CalamineError as error:
         raise MonitorError(
             f"{content.path} cannot be read as a workbook ({error}). It may still be being "
             "written. If it is a zip archive, unpack it."
         ) from None
+
+
+def _texts(row: list[Any]) -> list[str]:
+    return [cell if type(cell) is str else cell_text(cell) or "" for cell in row]

@@ -2,6 +2,7 @@
 
 import gzip
 import json
+from pathlib import Path
 
 import duckdb
 import numpy as np
@@ -10,6 +11,7 @@ import pytest
 
 from monitor import sources
 from monitor.errors import MonitorError
+from monitor.sources import opening
 from tests.sources.logs import (
     HEADER,
     ROWS,
@@ -33,6 +35,8 @@ SAVED = {
     "tabs.tsv": as_csv(delimiter="\t"),
     "unicode.txt": as_csv(delimiter="\t").encode("utf-16"),
     "big-endian.csv": ("\ufeff" + as_csv()).encode("utf-16-be"),
+    "unicode.csv.gz": gzip.compress(as_csv().encode("utf-16")),
+    "unicode.jsonl": as_json_lines().encode("utf-16"),
     "western.csv": as_csv().encode("cp1252"),
     "decomposed.csv": as_csv().replace("ë", "e\u0308", 1),
     "titled.csv": "Export of 15 April,,,\n\n" + as_csv(),
@@ -40,6 +44,7 @@ SAVED = {
     "trailing.csv": as_csv().replace("\n", ",\n"),
     "joined.csv": as_csv(ROWS[:2]) + as_csv(ROWS[2:]),
     "padded.csv": as_csv([[f" {cell}\xa0" for cell in row] for row in ROWS]),
+    "broken.csv": as_csv([(rater, f"{item}\n", *rest) for rater, item, *rest in ROWS]),
     "spaced.csv": as_csv(quoting=1).replace('","', '", "'),
     "headings.csv": as_csv(header=(" Annotator ID", "Clip Name", "RATING ", "Created At")),
     "indexed.csv": as_csv([(n, *row) for n, row in enumerate(ROWS)], ("", *HEADER)),
@@ -74,6 +79,31 @@ def test_no_character_makes_utf8_pass_for_something_else(look, text):
     assert look(f"rater,item,label\n{text},{text * 9},x\n")["rater"] == [text]
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp1252"])
+@pytest.mark.parametrize("rows", ["Jörg,0,€\nZoë,1,présent\n", "Åsa,0,½\nÍñigo,1,€\n"])
+def test_a_few_short_rows_keep_their_accents(follow, tmp_path, rows, encoding):
+    path, follower, header = tmp_path / "log.csv", follow(), "rater,item,label\n"
+    for text in (header + "ann,9,no\n", header + "ann,9,no\n" + rows):
+        path.write_bytes(text.encode(encoding))
+        follower.run()
+    assert as_csv(follower.select("who.text, items.name, said.text")[:2], header=None) == rows
+
+
+def test_a_utf16_character_may_hold_the_byte_of_a_line_feed(look):
+    name = "ਅ\u3000x" * 400_000  # longer than a block
+    assert look(f"rater,item,label\n{name},1,x\n".encode("utf-16"))["rater"] == [name]
+
+
+@pytest.mark.parametrize("indent", [None, 1])
+def test_a_json_document_of_several_blocks(look, monkeypatch, indent):
+    monkeypatch.setattr(opening, "IN_PLACE_BYTES", 2**30)
+    records = [each | {"remark": "a, b" * 100_000} for each in as_records()]
+    text = json.dumps(records, indent=indent)
+    assert look(text, "log.json").ratings == ROWS
+    assert "not complete JSON" in look(text[:-1], "log.json").failure
+    assert "Text after the array" in look(text + " ," * 2**20, "log.json").failure
+
+
 def test_parquet_keeps_its_types(look, tmp_path):
     (tmp_path / "rater=zz").mkdir()
     path = tmp_path / "rater=zz" / "log.parquet"
@@ -89,6 +119,11 @@ def test_a_workbooks_whole_numbers_have_no_decimals(look):
     staged = look(book, "log.xlsx")
     assert staged.ratings == [("ann", "12", "3", "2026-04-13 09:00:00")]
     assert "left out: Notes" in staged.inferred
+
+
+@pytest.mark.parametrize("name", ["log.xls", "log.ods"])
+def test_other_workbooks_with_a_title_and_typed_times(look, name):
+    assert look(Path(__file__).with_name("workbooks") / name).ratings == ROWS
 
 
 def test_a_stray_cell_in_a_sheets_far_corner_is_refused_by_name(look):
