@@ -88,8 +88,8 @@ def evidence_beyond(tolerance: float, gap: Floats, weight: Floats, spread: Float
     """
     size = np.abs(gap)
     vagueness = (_PHASE_IN / max(tolerance, 1e-6)) ** 2 * spread / weight
-    allowed = tolerance / (1 + vagueness**2)
+    excess = (size - tolerance / (1 + vagueness**2)).clip(0, np.inf)
     # Counts of rare events have a longer tail than the normal curve: Bernstein's term covers it.
-    widened = spread + size / 3 * (1 - 4 * np.minimum(spread, 0.25)) ** 2
-    evidence: Floats = np.maximum(size - allowed, 0) ** 2 * weight / (2 * widened + 1e-12)
+    widened = spread + size / 3 * (1 - 4 * spread.clip(0, 0.25)) ** 2
+    evidence: Floats = excess**2 * weight / (2 * widened + 1e-12)
     return evidence

@@ -31,11 +31,10 @@ class Attribution:
     evidence: Floats
     own_past_decides: bool = False  # the evidence itself shows which of two raters moved
 
-    def culprits(self, budget: float, codebook: Codebook) -> Iterator[tuple[Suspect, Case]]:
+    def culprits(self, needed: Floats, codebook: Codebook) -> Iterator[tuple[Suspect, Case]]:
         """Suspects who can be named, alone or as a pair, the earliest first."""
         view = self.view
         evidence = self.evidence * view.testable[:, None, None, :]
-        needed = view.hurdles(budget, view.stretches.crowd)
         for suspect in suspects(view.stretches, evidence, needed):
             if raters := self._answerable(suspect):
                 subject = " and ".join(sorted(codebook.raters[each] for each in raters))

@@ -30,17 +30,19 @@ class Drift(ShiftDetector):
         """
         before, always = view.stretches.before, self.cases.always_trusted
         past = compare(before, view.stretches.is_paired, always[None])
+        needed = view.hurdles(self.budget * DRIFT_SLACK, view.stretches.crowd)
+        change, weight, spread = _change_in_rate(view.comparison, past)
+        if not view.may_exceed(needed, change, weight, spread):
+            return
+        own = Estimate.pooled(view.pools.members, change, weight / view.inflation, spread)
         net, earlier_gap = _change_in_gap(view, past)
         # The past of one who has recovered includes their bad spell, and leaving it is no drift.
         is_return = self.cases.has_recovered & (earlier_gap * net.value < 0)
         beyond_return = replace(net, value=net.value + earlier_gap * is_return)
-        own = _change_in_rate(view, past)
         is_away = (own.value * net.value > 0) & (net.value * (net.value + 2 * earlier_gap) > 0)
         evidence = np.minimum(*(each.beyond(self.rule.tolerance) for each in (beyond_return, own)))
         attribution = Attribution(view, self.cases, net, evidence * is_away, own_past_decides=True)
-        for suspect, case in islice(
-            attribution.culprits(self.budget * DRIFT_SLACK, self.codebook), 1
-        ):
+        for suspect, case in islice(attribution.culprits(needed, self.codebook), 1):
             baseline = round(max(float(earlier_gap[suspect.at]) * case.side, 0), 6)
             yield self._charge(view, past, suspect, replace(case, baseline=baseline), net)
 
@@ -84,9 +86,8 @@ def _change_in_gap(view: View, past: Comparison) -> tuple[Estimate, Floats]:
     return change, members @ (past.gap * weight) / (members @ weight + TINY)
 
 
-def _change_in_rate(view: View, past: Comparison) -> Estimate:
-    now = view.comparison
+def _change_in_rate(now: Comparison, past: Comparison) -> tuple[Floats, Floats, Floats]:
+    """In each task type, with its weight and spread."""
     ratings = now.ratings + past.ratings + TINY
     rate = (now.own * now.ratings + past.own * past.ratings + 0.5) / (ratings + 1)
-    weight = now.ratings * past.ratings / ratings / view.inflation
-    return Estimate.pooled(view.pools.members, now.own - past.own, weight, rate * (1 - rate))
+    return now.own - past.own, now.ratings * past.ratings / ratings, rate * (1 - rate)

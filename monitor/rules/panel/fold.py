@@ -27,7 +27,9 @@ from monitor.rules.panel.stretches import Stretches
 from monitor.rules.panel.tables import table_shape, tabulate
 
 _NEW_WORK = 0.8  # ratings for each item compared
-_BATCH_CELLS = 30_000  # of looks x aspects x task types x raters: small enough to stay in cache
+
+# Looks are counted, and stretches judged, in batches small enough to stay in the cache.
+_BATCH_CELLS = 80_000  # of aspects x task types x raters
 _BATCH_LOOKS = 150
 
 
@@ -87,7 +89,7 @@ class PanelRule(ABC, Generic[RuleT]):
         self._arrivals = setup.memory.array("arrivals", (raters, 2), np.int64)
         self._last = setup.memory.array("last", (2, raters), np.int32)
         cells = max(len(self.aspects) * shape[1] * raters, 1)
-        self._batch = min(max(_BATCH_CELLS // cells, 1), _BATCH_LOOKS)
+        self._batch = max(_BATCH_CELLS // cells, 1)
 
     @abstractmethod
     def turns(self, stretches: Stretches) -> Iterator[Charge | Acquittal]:
@@ -112,14 +114,23 @@ class PanelRule(ABC, Generic[RuleT]):
         done = 0
         while done < len(chunk):
             preview = self._preview(chunk, done, changes)
-            stretches, look = preview.stretches, None
-            while len(stretches) and (turn := self._first_turn(stretches)):
+            look = None
+            for turn in self._turns_at_one_look(preview.stretches):
                 look = turn.look
                 position = done + int(preview.ends[look - self.history.last_look - 1])
                 yield self._apply(turn, chunk, position)
-                stretches = stretches[stretches.end == look]
             done += self.history.accept(preview, look)
         self._examples.fold(chunk)
+
+    def _turns_at_one_look(self, stretches: Stretches) -> Iterator[Charge | Acquittal]:
+        """At the first look that has any. Each must be applied before the next is sought."""
+        for batch in stretches.in_batches(self._batch):
+            if turn := self._first_turn(batch):
+                batch = batch[batch.end == turn.look]
+                while turn:
+                    yield turn
+                    turn = self._first_turn(batch)
+                return
 
     def _first_turn(self, stretches: Stretches) -> Charge | Acquittal | None:
         for case in filter(self.cases.is_superseded, self.cases.open):
@@ -127,7 +138,7 @@ class PanelRule(ABC, Generic[RuleT]):
         return min(self.turns(stretches), key=lambda turn: turn.look, default=None)
 
     def _preview(self, chunk: Chunk, done: int, changes: Ints) -> Preview:
-        ends, steps, length = self.history.plan(chunk[done:], self._batch)
+        ends, steps, length = self.history.plan(chunk[done:], min(self._batch, _BATCH_LOOKS))
         piece = chunk if length == len(chunk) else chunk[done : done + length]
         trusted_from = self.cases.trusted_from
         lengths = np.diff(ends + 1, prepend=0, append=length)

@@ -32,12 +32,16 @@ class Gap(ShiftDetector):
         self._groups = Groups.of(self.codebook)
 
     def charges(self, view: View) -> Iterator[Charge]:
-        gaps = view.pooled(view.comparison.gap, view.comparison.weight, view.comparison.spread)
+        budget = self.budget * (1 - _GROUP_SHARE * bool(self.codebook.traits))
+        needed = view.hurdles(budget, view.stretches.crowd)
+        by_type = view.comparison.gap, view.comparison.weight, view.comparison.spread
+        if not (len(self._groups) or view.may_exceed(needed, *by_type)):
+            return
+        gaps = view.pooled(*by_type)
         evidence = gaps.beyond(self.rule.tolerance)
         if len(self._groups):
             yield from islice(self._group_charges(view, gaps, evidence), 1)
-        budget = self.budget * (1 - _GROUP_SHARE * bool(self.codebook.traits))
-        culprits = Attribution(view, self.cases, gaps, evidence).culprits(budget, self.codebook)
+        culprits = Attribution(view, self.cases, gaps, evidence).culprits(needed, self.codebook)
         for suspect, case in islice(culprits, 1):
             yield self._charge(view, suspect, case, gaps)
 

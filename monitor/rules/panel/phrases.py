@@ -53,7 +53,7 @@ class Rates:
 def scope(codebook: Codebook, case: Case, stretch: Stretches) -> str:
     """' in a and b', or nothing if the case covers every task type so far."""
     types = set(case.task_types)
-    seen = set(np.flatnonzero(stretch.campaign.ratings).tolist())
+    seen = set(np.flatnonzero(stretch.ratings.any(axis=1)).tolist())
     if types >= seen:
         return ""
     for name, members in codebook.groups.items():

@@ -28,7 +28,7 @@ class ShiftDetector(PanelRule[ShiftRule]):
         """The earliest charge against each kind of party."""
 
     def turns(self, stretches: Stretches) -> Iterator[Charge | Acquittal]:
-        view = View.of(stretches, self.cases, self.codebook.groups)
+        view = View(stretches, self.cases, self.codebook.groups)
         if self.cases.open:
             # A guesser's rate matches their colleagues' now and then, and that is no recovery.
             is_recent = (stretches.end - stretches.start <= _RECENT)[:, None]

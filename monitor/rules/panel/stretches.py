@@ -3,7 +3,10 @@
 A stretch is the difference of two running totals. The older the totals, the fewer are kept.
 """
 
+from collections.abc import Iterator
 from dataclasses import dataclass, fields
+from functools import cached_property
+from itertools import pairwise
 from typing import Any, Self
 
 import numpy as np
@@ -21,39 +24,6 @@ _HALF_SPENT = 120  # the later stretches have used half of theirs by this look
 
 
 @dataclass(frozen=True)
-class Stretches:
-    """Stretches of the log, in order of the look at which they end."""
-
-    start: Ints  # looks, of which 0 is the empty log
-    end: Ints
-    share: Floats  # of the budget
-    before: Counts  # the totals at the start
-    within: Counts
-    campaign: Counts  # the totals at the end, over all raters
-    onset: Ints  # [stretch, 2], for `moment_at`
-    crowd: Ints
-    is_paired: Bools  # whether only shared items are a fair comparison
-    inflation: Floats  # of variances, by the runs and wandering that the whole panel shows
-
-    def __len__(self) -> int:
-        return len(self.start)
-
-    def __getitem__(self, chosen: int | Ints | Bools) -> Self:
-        return type(self)(*(getattr(self, each.name)[chosen] for each in fields(self)))
-
-    @property
-    def ratings(self) -> Ints:
-        """From the start of the log, as [stretch, task type, rater]."""
-        ratings: Ints = (self.before.ratings + self.within.ratings)[..., 0, :, :]
-        return ratings
-
-    def most_at_look(self, values: NDArray[Any]) -> NDArray[Any]:
-        """For each stretch, the greatest value among the stretches that end with it."""
-        firsts, lengths = find_runs(self.end)
-        return np.repeat(np.maximum.reduceat(values, firsts), lengths, axis=0)
-
-
-@dataclass(frozen=True)
 class Looks:
     """The totals at some looks, in order."""
 
@@ -62,8 +32,14 @@ class Looks:
     moments: Ints
     wander: Ints  # running sums of block scores
 
-    def __getitem__(self, chosen: slice | Bools) -> Self:
+    def __getitem__(self, chosen: Ints | Bools) -> Self:
         return type(self)(*(getattr(self, each.name)[chosen] for each in fields(self)))
+
+    def index(self, numbers: Ints) -> Ints:
+        return np.searchsorted(self.number, numbers)
+
+    def totals_at(self, numbers: Ints) -> Counts:
+        return Counts(self.totals.take(self.index(numbers), axis=0))
 
     def extended(self, added: NDArray[Any], moments: Ints) -> Self:
         """With further looks, given the counts that each adds."""
@@ -79,6 +55,76 @@ class Looks:
         scores[ends - known] = block_scores(Counts(before), Counts(totals[ends] - before))
         wander = np.concatenate([self.wander, self.wander[-1] + scores.cumsum(axis=0)])
         return type(self)(number, totals, np.vstack([self.moments, moments]), wander)
+
+
+@dataclass(frozen=True, eq=False)
+class Stretches:
+    """Stretches of the log, in order of the look at which they end.
+
+    Their counts are large, and are worked out only for those that are asked about.
+    """
+
+    looks: Looks
+    start: Ints  # looks, of which 0 is the empty log
+    end: Ints
+    share: Floats  # of the budget
+    crowd: Ints
+    is_paired: Bools  # whether only shared items are a fair comparison
+
+    def __len__(self) -> int:
+        return len(self.start)
+
+    def __getitem__(self, chosen: int | slice | Bools) -> Self:
+        return type(self)(self.looks, *(getattr(self, f.name)[chosen] for f in fields(self)[1:]))
+
+    def in_batches(self, size: int) -> Iterator[Self]:
+        """About so many stretches at a time, and never part of a look."""
+        firsts, _ = find_runs(self.end)
+        opening, _ = find_runs(firsts // size)
+        for first, end in pairwise([*firsts[opening], len(self)]):
+            yield self[first:end]
+
+    @cached_property
+    def before(self) -> Counts:
+        """The totals at the start."""
+        return self.looks.totals_at(self.start)
+
+    @cached_property
+    def within(self) -> Counts:
+        table = self.looks.totals_at(self.end).table
+        table -= self.before.table
+        return Counts(table)
+
+    @property
+    def ratings(self) -> Ints:
+        """From the start of the log, as [stretch, task type, rater]."""
+        ratings: Ints = (self.before.ratings + self.within.ratings)[..., 0, :, :]
+        return ratings
+
+    @property
+    def onset(self) -> Ints:
+        """As [stretch, 2], for `moment_at`."""
+        return self.looks.moments[self.looks.index(self.start)]
+
+    @property
+    def campaign(self) -> Counts:
+        """The totals at the end, over all raters."""
+        firsts, lengths = find_runs(self.end)
+        by_look = self.looks.totals_at(self.end[firsts]).table.sum(axis=-1, keepdims=True)
+        return Counts(np.repeat(by_look, lengths, axis=0))
+
+    @property
+    def inflation(self) -> Floats:
+        """Of variances, by the runs and wandering that the whole panel shows."""
+        firsts, lengths = find_runs(self.end)
+        looks, is_paired = self.looks[self.looks.index(self.end[firsts])], self.is_paired[firsts]
+        by_runs = common_inflation(Counts(looks.totals), is_paired)
+        return np.repeat(np.maximum(by_runs, wander_inflation(looks.wander) * ~is_paired), lengths)
+
+    def most_at_look(self, values: NDArray[Any]) -> NDArray[Any]:
+        """For each stretch, the greatest value among the stretches that end with it."""
+        firsts, lengths = find_runs(self.end)
+        return np.repeat(np.maximum.reduceat(values, firsts), lengths, axis=0)
 
 
 def still_needed(looks: Ints, now: int) -> Bools:
@@ -100,13 +146,4 @@ def due_stretches(looks: Looks, crowd: Ints, is_paired: Bools, pace: int) -> Str
     look, column = np.nonzero(np.insert(is_due, 0, True, axis=1) & (ends % pace == 0))
     start, end = np.insert(starts, 0, 0, axis=1)[look, column], ends[look, 0]
     share = np.insert(shares, 0, _WHOLE_SHARE, axis=1)[look, column]
-    first, last = np.searchsorted(looks.number, [start, end])
-    before, within = looks.totals.take(first, axis=0), looks.totals.take(last, axis=0)
-    within -= before
-    new = looks[len(looks.number) - len(crowd) :]
-    campaign = Counts(new.totals.sum(axis=-1, keepdims=True))
-    inflation = common_inflation(Counts(new.totals), is_paired)
-    inflation = np.maximum(inflation, wander_inflation(new.wander) * ~is_paired)
-    by_look = crowd[look], is_paired[look], inflation[look]
-    counts = Counts(before), Counts(within), campaign[look]
-    return Stretches(start, end, share, *counts, looks.moments[first], *by_look)
+    return Stretches(looks, start, end, share, crowd[look], is_paired[look])

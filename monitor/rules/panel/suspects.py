@@ -49,7 +49,9 @@ def hurdles(stretches: Stretches, budget: Floats | float, rivals: Ints) -> Float
 
 def suspects(stretches: Stretches, evidence: Floats, needed: Floats) -> Iterator[Suspect]:
     """In order of look, and within a look the strongest first."""
-    found = np.nonzero(evidence > needed)
+    if not len(passed := np.flatnonzero(evidence > needed)):
+        return
+    found = np.unravel_index(passed, evidence.shape)
     excess = (evidence[found] - np.broadcast_to(needed, evidence.shape)[found]).round(6)
     looks = stretches.end[found[0]]
     order = np.lexsort((-excess, looks))

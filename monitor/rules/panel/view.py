@@ -1,45 +1,46 @@
 """Stretches of the log, with each rater set against their colleagues."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
-from typing import Self
+from functools import cached_property
 
 import numpy as np
 
-from monitor.ratings import Bools, Floats, Ints
+from monitor.ratings import Floats, Ints
 from monitor.rules.panel.cases import Cases
-from monitor.rules.panel.comparison import Comparison, Past, compare
+from monitor.rules.panel.comparison import Past, compare
 from monitor.rules.panel.pools import Estimate, Pools
 from monitor.rules.panel.runs import own_inflation
 from monitor.rules.panel.stretches import Stretches
 from monitor.rules.panel.suspects import hurdles
 
 
-@dataclass(frozen=True)
 class View:
-    stretches: Stretches
-    comparison: Comparison
-    pools: Pools
-    inflation: Floats  # [stretch, 1, 1, rater]: of variances, by runs of one label
-    trusted: Bools  # [stretch, rater]
-    testable: Bools
+    def __init__(
+        self, stretches: Stretches, cases: Cases, groups: Mapping[str, tuple[int, ...]]
+    ) -> None:
+        self.stretches = stretches
+        self.trusted = cases.trusted(stretches)  # [stretch, rater]
+        self.testable = cases.testable(stretches)
+        past = Past(stretches.before, cases.always_trusted)
+        self.comparison = compare(stretches.within, stretches.is_paired, self.trusted, past)
+        self.pools = Pools.of(stretches.campaign, groups)
 
-    @classmethod
-    def of(cls, stretches: Stretches, cases: Cases, groups: Mapping[str, tuple[int, ...]]) -> Self:
-        within, trusted = stretches.within, cases.trusted(stretches)
+    @cached_property
+    def inflation(self) -> Floats:
+        """Of variances, by runs of one label, as [stretch, 1, 1, rater]."""
         # One long run says little about how long a rater's runs are, so other stretches help.
-        own = stretches.most_at_look(own_inflation(within))
-        inflation = np.maximum(stretches.inflation[:, None], own)
-        return cls(
-            stretches,
-            compare(
-                within, stretches.is_paired, trusted, Past(stretches.before, cases.always_trusted)
-            ),
-            Pools.of(stretches.campaign, groups),
-            inflation[:, None, None, :],
-            trusted,
-            cases.testable(stretches),
-        )
+        own = self.stretches.most_at_look(own_inflation(self.stretches.within))
+        inflation: Floats = np.maximum(self.stretches.inflation[:, None], own)
+        return inflation[:, None, None, :]
+
+    def may_exceed(self, needed: Floats, value: Floats, weight: Floats, spread: Floats) -> bool:
+        """A cheap test that spares most stretches the pooling.
+
+        By the Cauchy-Schwarz inequality, no pool's squared z exceeds the sum of the task types'.
+        Inflation, the tolerance and the team's part only take from it.
+        """
+        most = (value**2 * weight / spread).sum(axis=2) / 2
+        return bool(((most > needed.min(axis=2)) & self.testable[:, None]).any())
 
     def pooled(self, value: Floats, weight: Floats, spread: Floats) -> Estimate:
         estimate = Estimate.pooled(self.pools.members, value, weight / self.inflation, spread)
