@@ -1,6 +1,7 @@
 """The columns that items are grouped by: the log's own, and those derived by a pattern."""
 
 import re
+from collections.abc import Callable
 
 import numpy as np
 
@@ -36,15 +37,14 @@ def read_column(name: str, votes: Votes, audit: Audit) -> Categories:
     return Categories(codes, tuple(names[code] for code in used))
 
 
-def find_category(votes: Votes, audit: Audit) -> str | None:
+def find_category(votes: Votes, audit: Audit, read: Callable[[str], Categories]) -> str | None:
     """The declared column, else one named `category`, else what the item's key asks about."""
     items = votes.ratings.codebook.items
     named = (name for name in [*audit.derived, *items.columns] if name.casefold() == "category")
     asked_about = (
         name
         for name in (items.key if len(items.key) > 1 else ())
-        if not _NAMES_A_THING.search(name.casefold())
-        and _is_category(read_column(name, votes, audit), votes)
+        if not _NAMES_A_THING.search(name.casefold()) and _is_category(read(name), votes)
     )
     return audit.category or next(named, None) or next(asked_about, None)
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache, partial
 
 from monitor.auditing.adjustment import Adjusted, Adjustment, summarise
 from monitor.auditing.categories import Masks, find_masks
@@ -59,9 +60,10 @@ def audit_question(
     """Reads the items' columns from the store."""
     codebook = votes.ratings.codebook
     [pooled], task_types = measure(votes, whole(votes)), measure(votes, votes.task_types)
-    baseline, category = guess_baseline(votes, settings), find_category(votes, settings)
+    read = cache(partial(read_column, votes=votes, audit=settings))
+    baseline, category = guess_baseline(votes, settings), find_category(votes, settings, read)
     names = dict.fromkeys(filter(None, [category, *settings.by, *settings.derived]))
-    columns = {name: read_column(name, votes, settings) for name in names}
+    columns = {name: read(name) for name in names}
     shown = {name: each for name, each in columns.items() if len(each.names) <= MOST_VALUES}
     masks = None
     if category and category in shown:

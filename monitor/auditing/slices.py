@@ -40,10 +40,9 @@ def measure(votes: Votes, column: Categories) -> tuple[Slice, ...]:
         return [None if np.isnan(share) else share for share in found.tolist()]
 
     items, shared = total(votes.size > 0), total(votes.shared)
-    present = None if ratings.present is None else votes.got(ratings.present)
-    prevalence = shares(present, total(votes.size))
+    prevalence = shares(votes.for_present, total(votes.size))
     unanimity = shares(votes.shared & (votes.support == votes.size), shared)
-    opposite_ends = shares(_has_both_ends(votes), shared)
+    opposite_ends = shares(votes.has_both_ends, shared)
     found = agreement_by_group(by_item(ratings, column.codes[votes.item_of_rating], groups))
     return tuple(
         Slice(
@@ -77,10 +76,3 @@ def named_groups(votes: Votes) -> list[Categories]:
         for group, codes in members.items()
         if codes
     ]
-
-
-def _has_both_ends(votes: Votes) -> Bools | None:
-    scale, label = votes.ratings.codebook.scale, votes.ratings.label
-    if not (scale.ordinal or len(scale.labels) == 2):
-        return None
-    return (votes.got(label == 0) > 0) & (votes.got(label == len(scale.labels) - 1) > 0)

@@ -44,6 +44,19 @@ class Votes:
         return np.asarray(self.shared & (self.majority != TIE))
 
     @cached_property
+    def for_present(self) -> Ints | None:
+        present = self.ratings.present
+        return None if present is None else self.got(present)
+
+    @cached_property
+    def has_both_ends(self) -> Bools | None:
+        """Whether it got both the lowest and the highest label. None for a scale with no ends."""
+        scale, label = self.ratings.codebook.scale, self.ratings.label
+        if not (scale.ordinal or len(scale.labels) == 2):
+            return None
+        return (self.got(label == 0) > 0) & (self.got(label == len(scale.labels) - 1) > 0)
+
+    @cached_property
     def task_types(self) -> Categories:
         """An item rated under several task types counts under the first by name."""
         names = self.ratings.codebook.task_types

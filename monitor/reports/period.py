@@ -12,6 +12,7 @@ from monitor.campaign import Campaign
 from monitor.ratings import Ints, Ratings
 from monitor.reports.phrases import days
 from monitor.reports.week import Week
+from monitor.stats.codes import sort_by
 from monitor.stats.rates import later_in_group
 
 
@@ -45,7 +46,7 @@ def rows_before(ratings: Ratings, moment: datetime) -> int:
 def rows_by_rater(ratings: Ratings) -> list[Ints]:
     """By rater code, each in time order."""
     sizes = np.bincount(ratings.rater, minlength=len(ratings.codebook.raters))
-    return np.split(np.argsort(ratings.rater, kind="stable"), sizes.cumsum()[:-1])
+    return np.split(sort_by(ratings.rater)[0], sizes.cumsum()[:-1])
 
 
 def count_untimed(ratings: Ratings) -> int:

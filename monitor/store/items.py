@@ -83,18 +83,33 @@ class StoredItems:
         return mask
 
     def _coded(self, expression: str, items: Ints | None, values: Sequence[str] = ()) -> Categories:
+        if items is None:
+            return self._coded_by_item(expression, values)
+        wanted = compact(items)[0]
+        # Picking out most of the items takes longer than reading them all.
+        found = self._coded_by_item(
+            expression, values, only=wanted if 2 * len(wanted) < self.count else None
+        )
+        codes = found.codes[items]
+        is_filled = codes >= 0
+        used, codes[is_filled] = compact(codes[is_filled])
+        return Categories(codes, tuple(np.array(found.names, dtype=object)[used]))
+
+    def _coded_by_item(
+        self, expression: str, values: Sequence[str], only: Ints | None = None
+    ) -> Categories:
         codes = np.full(self.count, -1, dtype=np.int32)
-        chosen = "true" if items is None else "id IN (FROM wanted)"
-        self._database.register("wanted", {"id": codes[:0] if items is None else compact(items)[0]})
+        chosen = "true" if only is None else "id IN (FROM wanted)"
+        self._database.register("wanted", {"id": codes[:0] if only is None else only})
         self._database.execute(
             f"""
             CREATE OR REPLACE TEMP TABLE texts AS
-            SELECT id, {expression} AS text FROM items WHERE {chosen} AND text != ''
+            SELECT id, {expression} AS text FROM items WHERE {chosen}
             """,
             values,
         )
         self._database.unregister("wanted")
-        distinct = "SELECT DISTINCT text FROM texts ORDER BY text"
+        distinct = "SELECT DISTINCT text FROM texts WHERE text != '' ORDER BY text"
         names = self._database.execute(distinct).fetchnumpy()["text"]
         found = self._database.execute(f"""
             SELECT id, code FROM texts
@@ -102,7 +117,7 @@ class StoredItems:
             USING (text)
         """).fetchnumpy()
         codes[np.asarray(found["id"])] = found["code"]
-        return Categories(codes if items is None else codes[items], tuple(names))
+        return Categories(codes, tuple(names))
 
 
 @dataclass(frozen=True, eq=False)

@@ -40,6 +40,15 @@ def test_a_column_is_coded_with_blanks_apart(ratings):
     assert licence.codes[ratings.item].tolist() == [1, -1, 0]
 
 
+@pytest.mark.parametrize(
+    ("rows", "names", "codes"),
+    [([0], ("cc0",), [0]), ([1], (), [-1]), ([1, 0, 0], ("cc0",), [-1, 0, 0]), ([], (), [])],
+)
+def test_a_column_of_some_items_has_only_their_values(ratings, rows, names, codes):
+    licence = ratings.codebook.items.column("licence", ratings.item[rows])
+    assert (licence.names, licence.codes.tolist()) == (names, codes)
+
+
 def test_an_unknown_column_gets_a_suggestion(ratings):
     with pytest.raises(MonitorError, match="Did you mean 'emotion'"):
         ratings.codebook.items.column("emotoin")

@@ -82,13 +82,15 @@ def agreement_over_time(timeline: Timeline) -> Chart | None:
     title = "Alpha over time"
     if log.anchor is not None and (shared & log.anchor).any():
         title, shared = "Alpha on anchors over time", shared & log.anchor
-    log = log[shared]
+    log = log if shared.all() else log[shared]
+    # Each stretch copies its ratings, so leave behind the columns that alpha does not read.
+    answers = Ratings(log.codebook, log.rater, log.item, log.task_type, log.label, log.superseded)
     stretches = min(_MAX_STRETCHES, len(log) // _RATINGS_PER_STRETCH)
     edges = np.linspace(0, len(log), stretches + 1).astype(int).tolist()
     points = {
         end - 1: (alpha.value, alpha.low, alpha.high)
         for start, end in pairwise(edges)
-        if (alpha := _alpha_as_of(log, start, end))
+        if (alpha := _alpha_as_of(answers, start, end))
     }
     if len(points) < 2:
         return None

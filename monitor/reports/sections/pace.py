@@ -1,15 +1,17 @@
 """How fast each rater works."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from math import isnan, nan
 
 import numpy as np
 
-from monitor.ratings import BREAK_SECONDS, Floats, Ratings
+from monitor.ratings import BREAK_SECONDS, Floats, Ints, Ratings
 from monitor.reports.chart import Chart, Height, Series, Timeline
 from monitor.reports.period import Period, rows_by_rater
 from monitor.reports.phrases import seconds
 from monitor.reports.team import Rater
+from monitor.stats.codes import find_runs
 from monitor.stats.intervals import Estimates
 
 _RATINGS_PER_POINT = 20
@@ -36,7 +38,7 @@ def rater_paces(period: Period, raters: list[Rater]) -> list[Pace]:
         return []
     rows, earlier_rows = rows_by_rater(current), rows_by_rater(earlier)
     return [
-        _pace(rater, current[rows[rater.code]], earlier[earlier_rows[rater.code]])
+        _pace(rater, _Work(current, rows[rater.code]), _Work(earlier, earlier_rows[rater.code]))
         for rater in raters
         if len(rows[rater.code])
     ]
@@ -49,7 +51,7 @@ def pace_over_time(timeline: Timeline, raters: list[Rater], peers: list[Rater]) 
     """
     rows_of, series = rows_by_rater(timeline.ratings), []
     for rater in raters:
-        taken = _seconds_taken(timeline.ratings[rows_of[rater.code]])
+        taken = _Work(timeline.ratings, rows_of[rater.code]).seconds
         known = np.flatnonzero(~np.isnan(taken))
         if (points := min(_MAX_POINTS, len(known) // _RATINGS_PER_POINT)) > 1:
             stretches = np.array_split(known, points)
@@ -58,7 +60,7 @@ def pace_over_time(timeline: Timeline, raters: list[Rater], peers: list[Rater]) 
             series.append(Series(rater.name, rater.colour, ends, Estimates(*quartiles.T)))
     if not series:
         return None
-    theirs = (_seconds_taken(timeline.ratings[rows_of[peer.code]]) for peer in peers)
+    theirs = (_Work(timeline.ratings, rows_of[peer.code]).seconds for peer in peers)
     usual = _median(np.array([_median(taken) for taken in theirs]))
     drawn = np.concatenate([[usual], *(each.estimates.value for each in series)])
     powers = np.log10(drawn[~np.isnan(drawn)].clip(0.11, 9e3))
@@ -69,40 +71,56 @@ def pace_over_time(timeline: Timeline, raters: list[Rater], peers: list[Rater]) 
     )
 
 
-def _pace(rater: Rater, own: Ratings, earlier: Ratings) -> Pace:
-    gaps, taken = _working_gaps(own), _seconds_taken(own)
-    work = gaps if np.nansum(gaps) else taken
+@dataclass(frozen=True)
+class _Work:
+    """One rater's ratings. Arrays have an entry for each, in seconds."""
+
+    ratings: Ratings  # everyone's
+    rows: Ints
+
+    @cached_property
+    def seconds(self) -> Floats:
+        """Its duration, or else the time since the one before."""
+        duration = self._duration
+        if duration is None or not (is_logged := duration > 0).any():
+            return self.gaps
+        return np.where(is_logged, duration, nan)  # tools write 0 where they did not time it
+
+    @cached_property
+    def gaps(self) -> Floats:
+        """NaN after a break. Answers that were sent together share out their time."""
+        if self.ratings.time is None:
+            return np.full(len(self.rows), nan)
+        time = self.ratings.time[self.rows]
+        firsts, answers = find_runs(time.view(np.int64))
+        gaps = np.diff(time[firsts], prepend=np.datetime64("NaT", "us")) / np.timedelta64(1, "s")
+        return np.repeat(np.where(gaps <= BREAK_SECONDS, gaps / answers, nan), answers)
+
+    @property
+    def median_share_of_clip(self) -> float:
+        if self._duration is None or self.ratings.clip_length is None:
+            return nan
+        duration, clip_length = self._duration, self.ratings.clip_length[self.rows]
+        has_clip = (clip_length > 0) & (duration > 0)
+        return _median(duration[has_clip] / clip_length[has_clip])
+
+    @cached_property
+    def _duration(self) -> Floats | None:
+        return None if self.ratings.duration is None else self.ratings.duration[self.rows]
+
+
+def _pace(rater: Rater, own: _Work, earlier: _Work) -> Pace:
+    work = own.gaps if np.nansum(own.gaps) else own.seconds
     worked = float(np.nansum(work)) or nan
-    share_of_clip = nan
-    if own.duration is not None and own.clip_length is not None:
-        has_clip = (own.clip_length > 0) & (own.duration > 0)
-        share_of_clip = _median(own.duration[has_clip] / own.clip_length[has_clip])
     return Pace(
         rater=rater,
-        ratings=len(own),
+        ratings=len(own.rows),
         worked=worked,
         per_hour=3600 * int(np.isfinite(work).sum()) / worked,
-        seconds=_median(taken),
-        seconds_before=_median(_seconds_taken(earlier)),
-        share_of_clip=share_of_clip,
+        seconds=_median(own.seconds),
+        seconds_before=_median(earlier.seconds),
+        share_of_clip=own.median_share_of_clip,
     )
-
-
-def _seconds_taken(own: Ratings) -> Floats:
-    """For each of one rater's ratings: its duration, or else the time since the one before."""
-    if own.duration is None or not (is_logged := own.duration > 0).any():
-        return _working_gaps(own)
-    return np.where(is_logged, own.duration, nan)  # tools write 0 where they did not time it
-
-
-def _working_gaps(own: Ratings) -> Floats:
-    """NaN after a break. Answers that were sent together share out their time."""
-    if own.time is None:
-        return np.full(len(own), nan)
-    moments, moment, answers = np.unique(own.time, return_inverse=True, return_counts=True)
-    gaps = np.diff(moments, prepend=np.datetime64("NaT", "us")) / np.timedelta64(1, "s")
-    shared_out: Floats = np.where(gaps <= BREAK_SECONDS, gaps / answers, nan)
-    return shared_out[moment]
 
 
 def _median(values: Floats) -> float:

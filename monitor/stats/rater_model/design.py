@@ -100,9 +100,9 @@ def _distinct_patterns(by_item: csr_array) -> tuple[tuple[Batch, ...], Ints]:
     # A sum of random 64-bit words tells patterns apart, whatever the order of items and rows.
     words = np.random.default_rng(0).integers(2**64, size=by_item.shape[1], dtype=np.uint64)
     signature = np.add.reduceat(words[by_item.indices], by_item.indptr[:-1])
-    _, example, pattern, repeats = np.unique(
-        signature, return_index=True, return_inverse=True, return_counts=True
-    )
+    _, pattern, repeats = np.unique(signature, return_inverse=True, return_counts=True)
+    example = np.empty(len(repeats), dtype=np.intp)
+    example[pattern] = np.arange(len(pattern))  # finding the first would take a slower sort
     parts = [slice(start, start + _BATCH) for start in range(0, len(example), _BATCH)]
     batches = (Batch(by_item[example[part]].astype(float), repeats[part] * 1.0) for part in parts)
     return tuple(batches), pattern

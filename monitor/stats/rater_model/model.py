@@ -1,6 +1,7 @@
 """What a fitted model says of each rater and each item."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from scipy.special import ndtr
@@ -49,11 +50,21 @@ class AdjustedLabels:
 
 @dataclass(frozen=True)
 class RaterModel:
-    raters: tuple[RaterTraits, ...]
-    by_task_type: tuple[TaskSeverity, ...]
+    codebook: Codebook
     design: Design
     fit: Fit
-    errors: StandardErrors
+
+    @cached_property
+    def errors(self) -> StandardErrors:
+        return standard_errors(self.design, self.fit.prior, self.fit.information)
+
+    @cached_property
+    def raters(self) -> tuple[RaterTraits, ...]:
+        return _by_rater(self.codebook, self.design, self.fit.curves, self.errors)
+
+    @cached_property
+    def by_task_type(self) -> tuple[TaskSeverity, ...]:
+        return _by_cell(self.codebook, self.design, self.fit.curves, self.errors)
 
     @property
     def rate_of(self) -> str:
@@ -91,11 +102,7 @@ def fit_rater_model(ratings: Ratings) -> RaterModel | None:
     if obstacle(ratings):
         return None
     design = lay_out(ratings)
-    fitted = fit(design)
-    errors = standard_errors(design, fitted.prior, fitted.information)
-    cells = _by_cell(ratings.codebook, design, fitted.curves, errors)
-    raters = _by_rater(ratings.codebook, design, fitted.curves, errors)
-    return RaterModel(raters, cells, design, fitted, errors)
+    return RaterModel(ratings.codebook, design, fit(design))
 
 
 def _by_cell(
