@@ -2,15 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Self
 
 import numpy as np
 
 from monitor import sources
-from monitor.calibration.formulas import unguarded
+from monitor.calibration.anchor_file import listed_anchors
 from monitor.config import Settings
-from monitor.errors import MonitorError
 from monitor.ratings import Bools, Categories
 from monitor.scales import name_key
 from monitor.store.database import Database
@@ -30,7 +28,7 @@ class SideTables:
         items = StoredItems(database)
         declared = []
         if settings.anchors and items.count:
-            declared.append(_listed_anchors(items, settings.anchors))
+            declared.append(listed_anchors(items, settings.anchors))
         if settings.anchor_pattern:
             declared.append(items.named_like(settings.anchor_pattern))
         raters = sources.read_table(settings.raters_file) if settings.raters_file else {}
@@ -53,20 +51,3 @@ class SideTables:
             codes = np.array([code_of.get(value_of.get(rater, ""), -1) for rater in rater_keys])
             traits[name] = Categories(codes, tuple(str(spelt[key]) for key in code_of))
         return traits
-
-
-def _listed_anchors(items: StoredItems, path: Path) -> Bools:
-    table = {
-        unguarded(name): [*cells, *(cell and unguarded(cell) for cell in cells)]
-        for name, cells in sources.read_table(path).items()
-    }
-    columns = {name_key(name): cells for name, cells in table.items()}
-    key = [name_key(name) for name in items.key]
-    if parts := {index: columns[name] for index, name in enumerate(key) if name in columns}:
-        return items.listed_in(parts)
-    if len(table) > 1:
-        raise MonitorError(f"{path} has none of the item's columns: {', '.join(items.key)}.")
-    # A plain list, whose first line may be an anchor rather than a heading.
-    listed = [name for first, rest in table.items() for name in (first, *rest)]
-    anchors: Bools = np.any([items.listed_in({index: listed}) for index in range(len(key))], axis=0)
-    return anchors

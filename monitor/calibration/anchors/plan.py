@@ -2,13 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from monitor import sources
+from monitor.calibration.anchor_file import count_listed
 from monitor.calibration.anchors.power import anchors_needed
 from monitor.calibration.anchors.proposal import Anchor, propose_anchors
 from monitor.calibration.listings import with_keys
@@ -56,8 +55,8 @@ def plan_anchors(campaign: Campaign, gap: float, count: int | None) -> AnchorPla
     done: dict[str, int] = {}
     if pilot.anchor is not None:
         declared, done = anchors_done(pilot[pilot.anchor])
-        if campaign.settings.anchors:  # it may list items that nobody has reached
-            declared = max(declared, _distinct_rows(campaign.settings.anchors))
+        if campaign.settings.anchors:
+            declared = max(declared, count_listed(campaign.settings.anchors))
     wanted = max(needed[gap] - (declared or 0), 0) if count is None else count
     proposed = propose_anchors(pilot, wanted)
     table = _as_table(proposed, pilot.codebook)
@@ -83,7 +82,3 @@ def _as_table(anchors: Sequence[Anchor], codebook: Codebook) -> pd.DataFrame:
         "pilot_ratings": [each.ratings for each in anchors],
     }
     return with_keys(pd.DataFrame(columns), [codebook]).spelt_out()
-
-
-def _distinct_rows(path: Path) -> int:
-    return len(set(zip(*sources.read_table(path).values(), strict=True)))
