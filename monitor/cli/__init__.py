@@ -10,6 +10,7 @@ from typing import Annotated
 import typer
 
 from monitor.cli import audit, look, loop, operate, pages, reload, start
+from monitor.cli.lines import print_line
 from monitor.errors import MonitorError, plainly
 from monitor.version import __version__
 
@@ -43,5 +44,5 @@ def main() -> None:
     except Exception as error:
         if os.environ.get("MONITOR_TRACEBACK") and not isinstance(error, MonitorError | OSError):
             raise
-        print(plainly(error), file=sys.stderr)
+        print_line(plainly(error), err=True)
         sys.exit(2)

@@ -1,18 +1,14 @@
 """`monitor audit`."""
 
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
-from monitor.cli.options import AsJson, Log, takes_log
+from monitor.cli.options import AsJson, Log, option, takes_log
 from monitor.errors import MonitorError
 
 app = typer.Typer()
-
-
-def _option(metavar: str, meaning: str) -> Any:
-    return typer.Option(metavar=metavar, help=meaning)
 
 
 @app.command()
@@ -20,24 +16,24 @@ def _option(metavar: str, meaning: str) -> Any:
 def audit(
     log: Log,
     scores: Annotated[
-        Path | None, _option("FILE", "Model scores: the item's columns, and one for each model.")
+        Path | None, option("FILE", "Model scores: the item's columns, and one for each model.")
     ] = None,
     category: Annotated[
-        str | None, _option("COLUMN", "What to mask by, such as the emotion.")
+        str | None, option("COLUMN", "What to mask by, such as the emotion.")
     ] = None,
     intended: Annotated[
-        str | None, _option("COLUMN", "The label that each item was sampled to have.")
+        str | None, option("COLUMN", "The label that each item was sampled to have.")
     ] = None,
     intended_present: Annotated[
-        str | None, _option("X,Y", "The task types that were sampled to be present.")
+        str | None, option("X,Y", "The task types that were sampled to be present.")
     ] = None,
     by: Annotated[
-        list[str] | None, _option("A,B", "More columns to test for a leak and break down by.")
+        list[str] | None, option("A,B", "More columns to test for a leak and break down by.")
     ] = None,
     labels: Annotated[
-        Path | None, _option("FILE", "Write the adjusted labels, as CSV or Parquet.")
+        Path | None, option("FILE", "Write the adjusted labels, as CSV or Parquet.")
     ] = None,
-    html: Annotated[Path | None, _option("FILE", "Write the audit as a page.")] = None,
+    html: Annotated[Path | None, option("FILE", "Write the audit as a page.")] = None,
     as_json: AsJson = False,
 ) -> None:
     """Say how far the labels can be trusted."""

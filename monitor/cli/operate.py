@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from monitor.cli.lines import print_line
 from monitor.cli.options import RULES_FILE, RulesFile, settings_in_force
 from monitor.errors import MonitorError
 from monitor.wording import counted, listed
@@ -54,7 +55,7 @@ def ack(
     alerts = actions.acknowledge(
         settings_in_force(rules_file), _chosen(targets, everything), _now()
     )
-    _say(f"Acknowledged {_named(alerts)}." if alerts else "No open alert matches.")
+    print_line(f"Acknowledged {_named(alerts)}." if alerts else "No open alert matches.")
 
 
 @app.command()
@@ -74,7 +75,7 @@ def silence(
 
     settings, chosen, now = settings_in_force(rules_file), _chosen(targets, everything), _now()
     if undo:
-        _say(f"Ended {counted(len(actions.lift_silence(settings, chosen, now)), 'silence')}.")
+        print_line(f"Ended {counted(len(actions.lift_silence(settings, chosen, now)), 'silence')}.")
         return
     try:
         until = now + parse_span(span)
@@ -83,7 +84,9 @@ def silence(
     except OverflowError:
         raise MonitorError(f"{span} is too long. To drop a rule, set it to `off`.") from None
     covered = actions.silence(settings, chosen, until, now)
-    _say(f"Silenced until {instant(until, settings.zone)}. That covers {_named(covered)} so far.")
+    print_line(
+        f"Silenced until {instant(until, settings.zone)}. That covers {_named(covered)} so far."
+    )
 
 
 @app.command()
@@ -98,10 +101,10 @@ def retire(
     settings = settings_in_force(rules_file)
     if undo:
         actions.reinstate(settings, raters, _now())
-        _say(f"From the next run, alerts can name {listed(raters)} again.")
+        print_line(f"From the next run, alerts can name {listed(raters)} again.")
     else:
         closed = actions.retire(settings, raters, _now())
-        _say(f"Retired {listed(raters)}, which closes {_named(closed)}.")
+        print_line(f"Retired {listed(raters)}, which closes {_named(closed)}.")
 
 
 @app.command()
@@ -118,7 +121,9 @@ def notify_test(rules_file: RulesFile = RULES_FILE) -> None:
             f"No channel is on. Set {SLACK_WEBHOOK_URL}, or `email` in {rules_file}."
         )
     for name, failure in results.items():
-        _say(f"{name}: failed. {failure}" if failure else f"{name}: delivered.", err=bool(failure))
+        print_line(
+            f"{name}: failed. {failure}" if failure else f"{name}: delivered.", err=bool(failure)
+        )
     raise typer.Exit(2 if any(results.values()) else 0)
 
 
@@ -131,20 +136,14 @@ def backup(
 
     database = settings_in_force(rules_file).database
     back_up(database, file)
-    _say(f"Copied {database} to {file}.")
+    print_line(f"Copied {database} to {file}.")
 
 
 def _show(outcome: "Outcome", stamp: str = "") -> None:
     if outcome.summary:
-        _say(stamp + outcome.summary)
+        print_line(stamp + outcome.summary)
     for problem in outcome.problems:
-        _say(stamp + problem, err=True)
-
-
-def _say(line: str, *, err: bool = False) -> None:
-    """Without Rich, whose import would be a tenth of an idle run."""
-    shown = (char if char.isprintable() or char == "\n" else "\ufffd" for char in line)
-    typer.echo("".join(shown), err=err)
+        print_line(stamp + problem, err=True)
 
 
 def _now() -> datetime:

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Self
 
 import typer
 
+from monitor.cli.lines import print_line
 from monitor.errors import MonitorError
 
 if TYPE_CHECKING:
@@ -104,6 +105,10 @@ class Log:
         path.write_text(page, encoding="utf-8")
 
 
+def option(metavar: str, meaning: str, **limits: Any) -> Any:
+    return typer.Option(metavar=metavar, help=meaning, **limits)
+
+
 def takes_log(command: Callable[..., None]) -> Callable[..., None]:
     """Turn a command's first parameter, a Log, into SOURCE..., `-c` and the mapping flags."""
 
@@ -132,8 +137,8 @@ def takes_log(command: Callable[..., None]) -> Callable[..., None]:
 
 
 def _flag(name: str, metavar: str, meaning: str) -> inspect.Parameter:
-    option = typer.Option(f"--{name.replace('_', '-')}", metavar=metavar, help=meaning)
-    return _parameter(name, Annotated[str | None, option])
+    flag = typer.Option(f"--{name.replace('_', '-')}", metavar=metavar, help=meaning)
+    return _parameter(name, Annotated[str | None, flag])
 
 
 def _parameter(name: str, annotation: Any) -> inspect.Parameter:
@@ -152,5 +157,5 @@ def settings_in_force(path: Path) -> "Settings":
 
         if not (kept := rules_file.RulesFile(path).last_good(mistake)):
             raise
-        typer.echo(f"{kept.mistake} Using the last good rules.", err=True)
+        print_line(f"{kept.mistake} Using the last good rules.", err=True)
         return kept.settings

@@ -1,7 +1,6 @@
 """Printing, in a way that keeps a log's text from acting as markup or terminal codes."""
 
 import json
-import re
 from collections.abc import Iterable, Sequence
 from typing import Any
 
@@ -10,7 +9,8 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-_CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
+from monitor.cli.lines import harmless
+
 _WIDTH_IN_A_PIPE = 120
 
 
@@ -45,7 +45,7 @@ def print_json(document: Any) -> None:
 
 
 def _plain(text: str, style: str = "") -> Text:
-    return Text(_CONTROL.sub("\N{REPLACEMENT CHARACTER}", text), style)
+    return Text(harmless(text), style)
 
 
 def _console() -> Console:

@@ -3,8 +3,8 @@
 from pathlib import Path
 from typing import Annotated
 
-from monitor.cli.loop.arguments import Force, open_campaign, option, share_flag
-from monitor.cli.options import AsJson, Log, takes_log
+from monitor.cli.loop.arguments import Force, open_campaign, share_flag
+from monitor.cli.options import AsJson, Log, option, takes_log
 
 
 @takes_log

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -14,10 +14,6 @@ if TYPE_CHECKING:
     from monitor.campaign import Campaign
 
 Force = Annotated[bool, typer.Option("--force", help="Replace the file, unless it is an input.")]
-
-
-def option(metavar: str, meaning: str, **limits: Any) -> Any:
-    return typer.Option(metavar=metavar, help=meaning, **limits)
 
 
 def share_flag(flag: str, typed: str) -> float:

@@ -4,8 +4,8 @@ from typing import Annotated
 
 import typer
 
-from monitor.cli.loop.arguments import history_of, open_campaign, option, share_flag
-from monitor.cli.options import AsJson, Log, takes_log
+from monitor.cli.loop.arguments import history_of, open_campaign, share_flag
+from monitor.cli.options import AsJson, Log, option, takes_log
 
 
 @takes_log

@@ -5,8 +5,8 @@ from typing import Annotated
 
 import typer
 
-from monitor.cli.loop.arguments import Force, history_of, option
-from monitor.cli.options import Log, takes_log
+from monitor.cli.loop.arguments import Force, history_of
+from monitor.cli.options import Log, option, takes_log
 from monitor.errors import MonitorError, suggestion
 from monitor.wording import counted, listed
 

@@ -5,8 +5,7 @@ from typing import Annotated, Literal
 
 import typer
 
-from monitor.cli.loop.arguments import option
-from monitor.cli.options import RULES_FILE, AsJson, RulesFile, settings_in_force
+from monitor.cli.options import RULES_FILE, AsJson, RulesFile, option, settings_in_force
 from monitor.errors import MonitorError
 
 
