@@ -7,9 +7,11 @@ from typing import Any
 from monitor.figures import records
 from monitor.figures.rates import Rate, compute_rates
 from monitor.ratings import Codebook, Ratings
-from monitor.stats.agreement import Agreement, agreement_by_group
+from monitor.stats.agreement import Agreement, agreement_by_group, agreement_of
 from monitor.stats.agreement_pairs import Pairs, pair_agreement
+from monitor.stats.agreement_patterns import find_patterns
 from monitor.stats.by_item import ByItem, by_item
+from monitor.stats.codes import determines
 
 # With more raters, pairs within task types run to millions. `monitor export pairs` has them all.
 MAX_RATERS_FOR_PAIRS_BY_TASK_TYPE = 100
@@ -65,12 +67,12 @@ class Figures:
 def compute_figures(ratings: Ratings, window: int) -> Figures:
     """Figures on the standing ratings. A rolling rate covers the rater's own last `window`."""
     rates = compute_rates(ratings, window)
-    overall, pairs = _agreement(ratings)
+    within, pooled = _agreement_by_task_type(ratings)
+    overall, pairs = pooled or _agreement(ratings)
     anchors, anchor_pairs = (
         (None, pairs[:0]) if ratings.anchor is None else _agreement(ratings[ratings.anchor])
     )
     task_types = ratings.codebook.task_types
-    within = (overall,) if len(task_types) == 1 else agreement_by_group(_by_task_type(ratings))
     rated = {rate.task_type for rate in rates if not rate.is_group}
     return Figures(
         ratings=ratings,
@@ -90,6 +92,17 @@ def compute_figures(ratings: Ratings, window: int) -> Figures:
 def _agreement(ratings: Ratings) -> tuple[Agreement, Pairs]:
     together = by_item(ratings)
     return agreement_by_group(together)[0], pair_agreement(together)
+
+
+def _agreement_by_task_type(
+    ratings: Ratings,
+) -> tuple[tuple[Agreement, ...], tuple[Agreement, Pairs] | None]:
+    """Where no item has two task types, the same sort gives the figures on all items too."""
+    together, scale = _by_task_type(ratings), ratings.codebook.scale
+    patterns, pooled = find_patterns(together), None
+    if determines(ratings.item, ratings.task_type):
+        pooled = agreement_of(patterns.pooled(), scale)[0], pair_agreement(together.pooled())
+    return agreement_of(patterns, scale), pooled
 
 
 def _by_task_type(ratings: Ratings) -> ByItem:

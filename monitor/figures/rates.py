@@ -35,7 +35,8 @@ def compute_rates(ratings: Ratings, window: int) -> tuple[Rate, ...]:
     codebook = ratings.codebook
     counts = count_answers(ratings)
     # The window of any set of task types lies within the windows of its members.
-    latest = ratings[latest_by_task_type(ratings, window)]
+    sizes = np.minimum(counts.sum(axis=2), min(window, len(ratings)))
+    latest = ratings[latest_by_task_type(ratings, sizes)]
     latest_counts = count_answers(latest)
 
     def pooled(name: str | None, task_types: Sequence[int]) -> list[Rate]:
@@ -69,4 +70,5 @@ def _answers(codebook: Codebook, counts: Ints) -> list[Answers]:
         return [Answers(int(size), None, None, row) for size, row in zip(n, counts, strict=True)]
     present = counts @ np.array(codebook.scale.present, dtype=np.int64)
     rates = wilson(present, n)
-    return [Answers(int(n[i]), int(present[i]), rates.at(i), counts[i]) for i in range(len(n))]
+    estimates = map(Estimate, rates.value.tolist(), rates.low.tolist(), rates.high.tolist())
+    return list(map(Answers, n.tolist(), present.tolist(), estimates, counts))

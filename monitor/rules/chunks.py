@@ -44,6 +44,21 @@ class Links:
             previous[rows] = items.previous(rows.astype(np.int32), latest)
         return previous
 
+    def answers(self, rows: Ints) -> tuple[Ints, Ints]:
+        """The raters and labels of rows from all over the log."""
+        labels, packed = len(self.log.codebook.scale.labels), self._packed.take(rows)
+        rater = np.floor_divide(packed, labels, dtype=np.int32)
+        return rater, packed - rater * labels
+
+    @cached_property
+    def _packed(self) -> Ints:
+        """Usually a byte or two a row, so that a look-up seldom misses the cache."""
+        raters, labels = len(self.log.codebook.raters), len(self.log.codebook.scale.labels)
+        packed = self.log.rater.astype(np.min_scalar_type(raters * labels))
+        packed *= labels
+        packed += self.log.label.astype(packed.dtype)
+        return packed
+
 
 class Earlier(NamedTuple):
     """An earlier answer on the same item, for those positions in a chunk that have one."""
@@ -103,7 +118,7 @@ class Chunk:
             found = np.flatnonzero(row != _NO_ROW)
             position = later.position.take(found) if later else found
             row = row.take(found).astype(np.intp)
-            return Earlier(position, row, self.log.rater.take(row), self.log.label.take(row))
+            return Earlier(position, row, *self.links.answers(row))
 
         return self.shared(("earlier", back), step_back)
 

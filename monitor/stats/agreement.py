@@ -54,8 +54,11 @@ def agreement(ratings: Ratings) -> Agreement:
 
 def agreement_by_group(ratings: ByItem) -> tuple[Agreement, ...]:
     """Agreement within each group, in order of the groups' codes."""
-    patterns = find_patterns(ratings)
-    figures = _coefficients(patterns, ratings.codebook.scale)
+    return agreement_of(find_patterns(ratings), ratings.codebook.scale)
+
+
+def agreement_of(patterns: Patterns, scale: Scale) -> tuple[Agreement, ...]:
+    figures = _coefficients(patterns, scale)
     items = patterns.total(patterns.shared)
     answers = patterns.total(patterns.shared * patterns.size)
     return tuple(
@@ -64,7 +67,7 @@ def agreement_by_group(ratings: ByItem) -> tuple[Agreement, ...]:
             int(answers[group]),
             **{name: estimates.at(group) for name, estimates in figures.items()},
         )
-        for group in range(ratings.groups)
+        for group in range(patterns.groups)
     )
 
 

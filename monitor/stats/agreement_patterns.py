@@ -1,6 +1,6 @@
 """Items reduced to how many times they got each label."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -34,6 +34,10 @@ class Patterns:
     def shared(self) -> Floats:
         """How many items each pattern stands for, or none if they have a single rating."""
         return np.where(self.size > 1, self.items, 0.0)
+
+    def pooled(self) -> "Patterns":
+        """As one group."""
+        return replace(self, groups=1, group=np.zeros_like(self.group))
 
     def mean(self, per_cell: Floats) -> Floats:
         """The mean over each pattern's ratings."""

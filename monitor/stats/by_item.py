@@ -1,7 +1,7 @@
 """Standing ratings brought together by item, which is where every agreement figure starts."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -34,6 +34,10 @@ class ByItem:
     item_bits: int
     rater_bits: int
     label_bits: int
+
+    def pooled(self) -> "ByItem":
+        """As one group. An item that was rated in two groups stays two items."""
+        return replace(self, groups=1, item_bits=self.item_bits + self.groups.bit_length())
 
     def blocks(self) -> Iterator[Block]:
         within_item = self.rater_bits + self.label_bits

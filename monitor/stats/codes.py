@@ -20,6 +20,14 @@ def combined(first: Ints, second: Ints | Bools) -> Ints:
     return compact(pairs)[1] if is_dense else np.unique(pairs, return_inverse=True)[1]
 
 
+def determines(first: Ints, second: Ints) -> bool:
+    """Whether entries with the same first code always have the same second one."""
+    second = second.astype(np.min_scalar_type(second.max(initial=0)))
+    known = np.zeros(int(first.max(initial=0)) + 1, dtype=second.dtype)
+    known[first] = second
+    return np.array_equal(known[first], second)
+
+
 def sort_by(codes: Ints) -> tuple[Ints, Ints]:
     """A stable order, and the codes in that order.
 

@@ -30,14 +30,13 @@ def count_answers(ratings: Ratings) -> Ints:
     for first in range(0, len(ratings), _BLOCK_ROWS):
         block = ratings[first : first + _BLOCK_ROWS]
         cell = _rater_and_type(block) * shape[2] + block.label
-        np.add.at(counts.reshape(-1), cell[~block.superseded], 1)
+        np.add.at(counts.reshape(-1), cell.compress(~block.superseded), 1)
     return counts
 
 
-def latest_by_task_type(ratings: Ratings, window: int) -> Ints:
-    """The rows of each rater's last `window` standing ratings of each task type, in order."""
-    codebook = ratings.codebook
-    wanted = np.full(len(codebook.raters) * len(codebook.task_types), min(window, len(ratings)))
+def latest_by_task_type(ratings: Ratings, sizes: Ints) -> Ints:
+    """The rows of the last `sizes[rater, task type]` standing ratings of each kind, in order."""
+    wanted = sizes.flatten()
     found = [np.zeros(0, dtype=np.int64)]
     for first in reversed(range(0, len(ratings), _BLOCK_ROWS)):
         block = ratings[first : first + _BLOCK_ROWS]
@@ -46,6 +45,8 @@ def latest_by_task_type(ratings: Ratings, window: int) -> Ints:
         rows = rows[later_in_group(cell[rows]) < wanted[cell[rows]]]
         np.subtract.at(wanted, cell[rows], 1)
         found.append(rows + first)
+        if not wanted.any():
+            break
     return np.concatenate(found[::-1])
 
 

@@ -41,6 +41,18 @@ def test_rates_match_a_plain_count_of_each_raters_own_standing_ratings(seed, win
             assert found.rate.low <= labels.mean() <= found.rate.high
 
 
+@pytest.mark.parametrize("has_two_types", [False, True])
+def test_overall_agreement_does_not_depend_on_task_types(has_two_types):
+    ratings = random_log(0)
+    task_type = (ratings.item + has_two_types * ratings.rater) % 3
+    split, whole = (
+        compute_figures(replace(ratings, task_type=each), 20).to_dict()["agreement"]
+        for each in (task_type, 0 * task_type)
+    )
+    assert split.pop("by_task_type") != whole.pop("by_task_type")
+    assert split == whole
+
+
 def test_a_rolling_series_ends_at_the_rolling_rate():
     ratings = random_log(1)
     series = rolling_rates(ratings, 20, GROUPS["later"], points=5)
