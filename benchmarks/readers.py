@@ -51,6 +51,7 @@ def cases(log: Path) -> Iterator[Case]:
     dates = "SELECT * REPLACE (strftime(created_at, '%d.%m.%Y %H:%M:%S') AS created_at) FROM log"
     yield "CSV with day-first dates", copied("dates.csv", query=dates), {}
     yield "CSV, UTF-16", saved("utf16.csv", text.decode().encode("utf-16")), {}
+    yield "CSV, Windows-1252", saved("western.csv", text.replace(b"user_", b"Zo\xeb_")), {}
     parts = f"SELECT *, rowid % {FILES} AS part FROM log"
     yield f"{FILES:,} CSV files", copied("parts", "(FORMAT csv, PARTITION_BY part)", parts), {}
     wide = "PIVOT log ON username USING first(rating) GROUP BY file_name"

@@ -67,14 +67,18 @@ CREATE OR REPLACE TEMP MACRO hours_east(name) AS MAP {
     'MDT': -6, 'PST': -8, 'PDT': -7, 'AKST': -9, 'AKDT': -8, 'HST': -10
 }[upper(name)];
 
+CREATE OR REPLACE TEMP MACRO has_short_year(words) AS words[-3:] LIKE '% %';
+
 -- A date whose marks have become spaces. A format that fails costs ten times as much as one that
 -- fits, so the likely one is picked first.
 CREATE OR REPLACE TEMP MACRO spaced_date(words, date_order) AS coalesce(
     CASE WHEN words >= 'A' THEN try_strptime(words, ['%b %d %Y', '%B %d %Y'])
          WHEN date_order = 'day-first'
-         THEN if(words[-3:] LIKE '% %', try_strptime(words, '%d %m %y'), try_strptime(words, '%d %m %Y'))
+         THEN if(has_short_year(words),
+                 try_strptime(words, '%d %m %y'), try_strptime(words, '%d %m %Y'))
          WHEN date_order = 'month-first'
-         THEN if(words[-3:] LIKE '% %', try_strptime(words, '%m %d %y'), try_strptime(words, '%m %d %Y'))
+         THEN if(has_short_year(words),
+                 try_strptime(words, '%m %d %y'), try_strptime(words, '%m %d %Y'))
     END,
     try_strptime(words, ['%d %b %y', '%d %b %Y', '%d %B %Y', '%Y %m %d']));
 
@@ -83,7 +87,7 @@ CREATE OR REPLACE TEMP MACRO since_midnight(clock, half) AS to_seconds(
          ELSE epoch(try_cast(clock AS TIME)) % 43200 + if(lower(half) = 'pm', 43200, 0)
     END);
 
--- "14.04.2026 20:01:15" or "4/14/26 8:01 PM", whose parts are found far faster than by `written_time`.
+-- "14.04.2026 20:01:15" or "4/14/26 8:01 PM", taken apart much faster than by `written_time`.
 CREATE OR REPLACE TEMP MACRO spreadsheet_time(cell, zone, date_order) AS CASE
     WHEN regexp_full_match(cell, '\d\d?[-/.]\d\d?[-/.]\d+ \d\d?:\d\d(:\d\d)?( [AP]M)?')
     THEN from_zone(

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tests.sources.logs import as_csv
+from tests.sources.logs import as_csv, as_workbook
 
 VOICENET = """\
 annotation_id,username,source_emotion,queried_emotion,task_type,file_name,rating,\
@@ -56,6 +56,12 @@ def test_the_rater_may_come_from_the_path(look, either_reader, tmp_path, part, r
         (tmp_path / name).parent.mkdir()
         (tmp_path / name).write_text("id,label\n1,yes\n")
     assert look(tmp_path, rater=part)["rater"] == raters
+
+
+def test_the_rater_may_come_from_the_sheets_name(look):
+    rows = [["item", "label"], [1, "yes"]]
+    book = as_workbook(ann=rows, bob=rows)
+    assert look(book, "book.xlsx", rater="@sheet")["rater"] == ["ann", "bob"]
 
 
 def test_a_wide_sheet_has_a_column_for_each_rater(look, either_reader):
