@@ -6,10 +6,11 @@ import numpy as np
 
 from monitor.config.rules import AgreementRule
 from monitor.rules.chunks import Chunk
-from monitor.rules.detector import Event, Setup
+from monitor.rules.detector import Detector, Event, Setup
 from monitor.rules.measures.blame import WEIGHTED_CHANCE, Blame, PairTurn
 from monitor.rules.measures.floors import floor_evidence
-from monitor.rules.measures.pairs import NEIGHBOURS, Comparisons, PairKappas, is_weighted
+from monitor.rules.measures.kappas import Comparisons, PairKappas, is_weighted
+from monitor.rules.measures.pairs import NEIGHBOURS
 from monitor.rules.watch import Observations, Turn, Watch
 
 _PRIOR_ITEMS = 4
@@ -18,7 +19,7 @@ _PRIOR_ITEMS = 4
 _LEAST_CHANCE = 0.5
 
 
-class Agreement:
+class Agreement(Detector):
     def __init__(self, setup: Setup[AgreementRule]) -> None:
         self._setup = setup
         self._parts: tuple[PairKappas, Watch, Blame] | None = None
@@ -30,9 +31,6 @@ class Agreement:
         if seen := kappas.fold(chunk):
             turns = watch.fold(chunk, self._observe(chunk, seen, kappas.blind_distance))
             yield from blame.fold(chunk, seen, [_pair_turn(seen, each) for each in turns])
-
-    def cleared(self) -> None:
-        return None
 
     def _start(self) -> tuple[PairKappas, Watch, Blame]:
         """Put off until anchors are seen, so that a campaign without them saves no state."""

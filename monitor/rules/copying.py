@@ -13,7 +13,7 @@ import numpy as np
 from monitor.config.rules import PatternRule
 from monitor.ratings import Floats, Ints
 from monitor.rules.chunks import Chunk
-from monitor.rules.detector import Breach, Event, Recovery, Setup
+from monitor.rules.detector import Breach, Detector, Event, Recovery, Setup
 from monitor.rules.measures.looks import between_looks
 from monitor.rules.measures.pairs import Band
 from monitor.rules.measures.phrases import share_of
@@ -54,7 +54,7 @@ class _Comparisons(NamedTuple):
         return _Comparisons(self.position[first:end], self.outcome[first:end])
 
 
-class Copying:
+class Copying(Detector):
     """Counts for every pair pick out the few that are worth a sequential test."""
 
     def __init__(self, setup: Setup[PatternRule]) -> None:
@@ -80,9 +80,6 @@ class Copying:
             if len(tested := np.flatnonzero((self._allowed > 0).take(outcome >> 2))):
                 order, position = sort_by(position[tested])
                 yield from self._test(chunk, position, outcome[tested[order]])
-
-    def cleared(self) -> None:
-        return None
 
     def _look(self, crowd: int) -> None:
         n = np.einsum("ij->i", self._recent)
@@ -115,8 +112,8 @@ class Copying:
         )
         turns = self._watch.fold(chunk, seen)
         for turn in sorted(turns, key=lambda each: (each.position, each.subject)):
-            raters = tuple(sorted(PAIRS.raters(turn.subject), key=self._names.__getitem__))
-            both = listed([self._names[rater] for rater in raters])
+            raters = PAIRS.raters(turn.subject)
+            both = listed(sorted(self._names[rater] for rater in raters))
             named = {each for key in np.flatnonzero(self._is_open) for each in PAIRS.raters(key)}
             self._is_open[turn.subject] = turn.is_breach
             if not turn.is_breach:

@@ -1,8 +1,9 @@
 """What a kind of rule is given, and what it gives back."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from typing import Any, Generic, Protocol, TypeVar
+from typing import Any, Generic, TypeVar
 
 from monitor.findings import Kind, Moment, Size
 from monitor.ratings import Bools, Codebook
@@ -27,7 +28,7 @@ class Breach:
     """Opens an episode, unless one is open on this subject. Codes stand for names."""
 
     subject: str
-    raters: tuple[int, ...]
+    raters: tuple[int, ...]  # in any order
     diagnosis: str
     summary: str
     next_step: str
@@ -49,14 +50,16 @@ class Recovery:
 Event = Breach | Recovery
 
 
-class Detector(Protocol):
+class Detector(ABC):
     """A fold over the log. Its events depend on no later row, nor on where chunks are cut."""
 
+    @abstractmethod
     def fold(self, chunk: Chunk) -> Iterable[Event]:
         """Take in a chunk, which is never empty. Each subject's events come in time order."""
 
     def cleared(self) -> Bools | None:
         """By rater, whether this rule would call them clear. None is no opinion."""
+        return None
 
 
 @dataclass(frozen=True)

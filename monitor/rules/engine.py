@@ -15,7 +15,7 @@ from monitor.rules.detector import Breach, Detector, Event, RuleKind, Setup
 from monitor.rules.episodes import Episodes, as_seen_every
 from monitor.rules.kinds import KINDS
 from monitor.rules.memory import Memory
-from monitor.rules.panel.fold import PanelRule
+from monitor.rules.panel.fold import PanelDetector
 from monitor.rules.verdicts import give_verdicts
 
 
@@ -92,7 +92,7 @@ def _fold_all(
         return {
             each.name: list(each.fold(everything if each.kind.reads_superseded else standing))
             for each in rules
-            if isinstance(each.detector, PanelRule) == is_panel
+            if isinstance(each.detector, PanelDetector) == is_panel
         }
 
     with ThreadPoolExecutor(1) as beside:

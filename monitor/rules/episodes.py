@@ -50,7 +50,7 @@ class Episodes:
             severity=severity,
             question=self._codebook.question,
             subject=breach.subject,
-            raters=tuple(self._codebook.raters[code] for code in breach.raters),
+            raters=tuple(sorted(self._codebook.raters[code] for code in breach.raters)),
             task_types=tuple(self._codebook.task_types[code] for code in breach.task_types),
             diagnosis=breach.diagnosis,
             summary=breach.summary,

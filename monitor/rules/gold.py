@@ -7,7 +7,7 @@ import numpy as np
 from monitor.config.rules import GoldRule
 from monitor.ratings import NO_GOLD
 from monitor.rules.chunks import Chunk
-from monitor.rules.detector import Breach, Event, Recovery, Setup
+from monitor.rules.detector import Breach, Detector, Event, Recovery, Setup
 from monitor.rules.measures.floors import floor_evidence
 from monitor.rules.measures.phrases import as_typed, share_of
 from monitor.rules.streams import Streams
@@ -18,7 +18,7 @@ from monitor.wording import counted, percent
 _COIN = 0.5  # sets the size of the shortfall that is looked for, whatever the number of labels
 
 
-class Gold:
+class Gold(Detector):
     def __init__(self, setup: Setup[GoldRule]) -> None:
         self._floor, self._names = setup.rule.floor, setup.codebook.raters
         self._is_wrong = ~right_answers(setup.codebook.scale)
@@ -40,9 +40,6 @@ class Gold:
         for turn in self._watch.fold(chunk, seen):
             name = self._names[turn.subject]
             yield self._breach(name, turn) if turn.is_breach else Recovery(name, turn.at)
-
-    def cleared(self) -> None:
-        return None
 
     def _breach(self, name: str, turn: Turn) -> Breach:
         (right,) = turn.tallies

@@ -4,14 +4,15 @@ from collections.abc import Iterator
 
 from monitor.config.rules import PlainAgreementRule
 from monitor.rules.chunks import Chunk
-from monitor.rules.detector import Event, Setup
+from monitor.rules.detector import Detector, Event, Setup
 from monitor.rules.measures.blame import Blame, PairTurn
+from monitor.rules.measures.kappas import PairKappas
 from monitor.rules.measures.latch import Latch
-from monitor.rules.measures.pairs import NEIGHBOURS, PairKappas
+from monitor.rules.measures.pairs import NEIGHBOURS
 from monitor.stats.intervals import ratio
 
 
-class PlainAgreement:
+class PlainAgreement(Detector):
     def __init__(self, setup: Setup[PlainAgreementRule]) -> None:
         rule, codebook = setup.rule, setup.codebook
         self._rule = rule
@@ -30,6 +31,3 @@ class PlainAgreement:
             examples = (int(chunk.ratings.item[at]),) if seen.distance[entry] else ()
             turns.append(PairTurn(entry, is_breach, n, observed, chunk.moment(at), examples))
         yield from self._blame.fold(chunk, seen, turns)
-
-    def cleared(self) -> None:
-        return None

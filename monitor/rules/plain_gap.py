@@ -14,9 +14,9 @@ import numpy as np
 
 from monitor.config.rules import PlainGapRule
 from monitor.findings import Size
-from monitor.ratings import ONLY_TASK_TYPE, Codebook, Floats, Ints
+from monitor.ratings import ONLY_TASK_TYPE, Bools, Codebook, Floats, Ints
 from monitor.rules.chunks import Chunk
-from monitor.rules.detector import Breach, Event, Recovery, Setup
+from monitor.rules.detector import Breach, Detector, Event, Recovery, Setup
 from monitor.rules.measures.latch import Latch
 from monitor.rules.measures.phrases import as_typed, on_scope, share_of
 from monitor.rules.measures.rolling import RollingRates
@@ -41,7 +41,7 @@ class _Stratum:
     rates: RollingRates
 
 
-class PlainGap:
+class PlainGap(Detector):
     def __init__(self, setup: Setup[PlainGapRule]) -> None:
         rule, codebook = self._rule, self._codebook = setup.rule, setup.codebook
         names = _stratum_names(codebook, rule)
@@ -83,23 +83,18 @@ class PlainGap:
                 self._named_with[rater] = crossing["raters"][1]
                 yield self._breach(chunk, crossing)
 
-    def cleared(self) -> None:
-        return None
-
     def _crossings(self, chunk: Chunk, stratum: int, positions: Ints) -> Iterator[np.ndarray]:
         rates, piece = self._strata[stratum].rates, chunk[positions]
         raters, rater = len(rates.n), piece.ratings.rater
         before = rates.hits.copy(), rates.n.copy()
         hits, n = (np.concatenate(each) for each in zip(before, rates.fold(piece), strict=True))
-        rate = (
-            np.divide(hits, n[:, None].clip(1)) + np.where(n < self._rule.min_n, np.nan, 0)[:, None]
-        )
+        rate = hits / n[:, None].clip(1)
+        rate[n < self._rule.min_n] = np.nan
         count = self._seen[stratum] + np.arange(1, len(piece) + 1)
         self._seen[stratum] = count[-1]
         looks = np.flatnonzero(count % (piece.crowd // _RATERS_PER_STRIDE + 1) == 0)
-        for slab, latest in _latest_windows(
-            rater, looks, raters, _SLAB_CELLS // hits[:raters].size
-        ):
+        slab_size = _SLAB_CELLS // hits[:raters].size + 1
+        for slab, latest in _latest_windows(rater, looks, raters, slab_size):
             for column in range(len(rates.names)):
                 look, pair, is_outlier = self._apart(rate[latest, column], rater[slab])
                 windows = latest[look[:, None], pair]
@@ -109,7 +104,7 @@ class PlainGap:
                 found["hits"], found["n"] = hits[windows, column], n[windows]
                 yield found
 
-    def _apart(self, rate: Floats, active: Ints) -> tuple[Ints, Ints, np.ndarray]:
+    def _apart(self, rate: Floats, active: Ints) -> tuple[Ints, Ints, Bools]:
         """Set the extreme raters, and the one who just rated, against whoever is furthest away."""
         look, known = np.arange(len(rate))[:, None], ~np.isnan(rate)
         lowest = np.where(known, rate, np.inf).argmin(axis=1, keepdims=True)
@@ -136,9 +131,7 @@ class PlainGap:
         gap = high.value - low.value
         return Breach(
             subject=self._codebook.raters[crossing["raters"][0]],
-            raters=tuple(
-                sorted(crossing["raters"].tolist(), key=self._codebook.raters.__getitem__)
-            ),
+            raters=tuple(crossing["raters"].tolist()),
             diagnosis="far apart",
             summary=(
                 f"{first} and {second} are {gap * 100:.1f} points apart{on_scope(stratum.names)}: "
@@ -173,8 +166,8 @@ def _latest_windows(
 ) -> Iterator[tuple[Ints, Ints]]:
     """Some looks, and each rater's latest window at them: a carried one, or a new answer's."""
     carried, start = np.arange(raters), 0
-    for first in range(0, len(looks), slab_size + 1):
-        slab = looks[first : first + slab_size + 1]
+    for first in range(0, len(looks), slab_size):
+        slab = looks[first : first + slab_size]
         answers = np.arange(start, slab[-1] + 1)
         latest = np.tile(carried, (len(slab), 1))
         np.maximum.at(latest, (np.searchsorted(slab, answers), rater[answers]), raters + answers)

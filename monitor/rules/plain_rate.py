@@ -7,14 +7,14 @@ import numpy as np
 from monitor.config.rules import PlainRateRule
 from monitor.ratings import Ints
 from monitor.rules.chunks import Chunk
-from monitor.rules.detector import Breach, Event, Recovery, Setup
+from monitor.rules.detector import Breach, Detector, Event, Recovery, Setup
 from monitor.rules.measures.latch import Latch
 from monitor.rules.measures.phrases import as_typed, on_scope, share_of
 from monitor.rules.measures.rolling import RollingRates
 from monitor.wording import percent
 
 
-class PlainRate:
+class PlainRate(Detector):
     def __init__(self, setup: Setup[PlainRateRule]) -> None:
         rule, codebook = self._rule, self._codebook = setup.rule, setup.codebook
         self._rates = RollingRates(setup.memory, codebook, rule.window)
@@ -33,9 +33,6 @@ class PlainRate:
                 yield self._breach(chunk, at, hits[at], n[at], int(excess[at].argmax()))
             else:
                 yield Recovery(self._codebook.raters[chunk.ratings.rater[at]], chunk.moment(at))
-
-    def cleared(self) -> None:
-        return None
 
     def _breach(self, chunk: Chunk, at: int, hits: Ints, n: int, worst: int) -> Breach:
         rater = int(chunk.ratings.rater[at])

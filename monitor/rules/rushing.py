@@ -5,9 +5,11 @@ from collections.abc import Iterator
 import numpy as np
 
 from monitor.config.rules import RushingRule
+from monitor.ratings import Floats
 from monitor.rules.chunks import Chunk
-from monitor.rules.detector import Breach, Event, Recovery, Setup
-from monitor.rules.measures.pace import Limits, Stopwatch
+from monitor.rules.detector import Breach, Detector, Event, Recovery, Setup
+from monitor.rules.measures.limits import Limits
+from monitor.rules.measures.pace import Stopwatch
 from monitor.rules.measures.phrases import as_typed, share_of
 from monitor.rules.measures.poll import Poll
 from monitor.rules.watch import Observations, Turn, Watch
@@ -25,7 +27,7 @@ _MOST_PER_BLOCK = 5.0  # one burst is not enough
 _BLOCK_SLACK = 4
 
 
-class Rushing:
+class Rushing(Detector):
     def __init__(self, setup: Setup[RushingRule]) -> None:
         memory, self._names = setup.memory, setup.codebook.raters
         self._fraction = setup.rule.fraction
@@ -68,9 +70,6 @@ class Rushing:
             name = self._names[turn.subject]
             yield self._breach(name, turn) if turn.is_breach else Recovery(name, turn.at)
 
-    def cleared(self) -> None:
-        return None
-
     def _breach(self, name: str, turn: Turn) -> Breach:
         answers, (fast, milliseconds, by_clip) = turn.count * BLOCK, turn.tallies
         reference = "the clip's length" if 2 * by_clip > answers else "the usual time"
@@ -94,6 +93,6 @@ class Rushing:
         )
 
 
-def _evidence(fast: np.ndarray, null: float, alternative: float) -> np.ndarray:
+def _evidence(fast: Floats, null: float, alternative: float) -> Floats:
     hit, miss = bernoulli_evidence(np.array([True, False]), null, alternative)
     return np.asarray(fast * hit + (BLOCK - fast) * miss)

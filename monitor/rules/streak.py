@@ -7,14 +7,14 @@ type stand in for a colleague, unless most colleagues are in a run too.
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass, fields
+from typing import NamedTuple
 
 import numpy as np
 
 from monitor.config.rules import PatternRule
 from monitor.ratings import Bools, Floats, Ints
 from monitor.rules.chunks import Chunk
-from monitor.rules.detector import Breach, Event, Recovery, Setup
+from monitor.rules.detector import Breach, Detector, Event, Recovery, Setup
 from monitor.rules.measures.looks import between_looks
 from monitor.rules.measures.phrases import share_of
 from monitor.rules.measures.poll import Poll
@@ -43,8 +43,7 @@ _MOST_SURPRISE = 1.25  # the chance of leaving a label, over the task type's rat
 _NONE = -1
 
 
-@dataclass(frozen=True)
-class _Blocks:
+class _Blocks(NamedTuple):
     position: Ints
     rater: Ints
     evidence: Floats
@@ -54,7 +53,7 @@ class _Blocks:
     ends_in_repeat: Bools
 
 
-class Streak:
+class Streak(Detector):
     def __init__(self, setup: Setup[PatternRule]) -> None:
         memory, codebook = setup.memory, setup.codebook
         self._names, raters = codebook.raters, len(codebook.raters)
@@ -77,8 +76,7 @@ class Streak:
         seen = own
         if led := self._led_blocks(chunk, own, leads, overlapping):
             order = np.argsort(np.append(own.position, led.position), kind="stable")
-            names = (each.name for each in fields(own))
-            seen = _Blocks(*(np.append(getattr(own, n), getattr(led, n))[order] for n in names))
+            seen = _Blocks._make(np.append(*both)[order] for both in zip(own, led, strict=True))
         observations = Observations(
             seen.position,
             seen.rater,
@@ -91,9 +89,6 @@ class Streak:
         for turn in self._watch.fold(chunk, observations):
             name = self._names[turn.subject]
             yield _breach(name, turn) if turn.is_breach else Recovery(name, turn.at)
-
-    def cleared(self) -> None:
-        return None
 
     def _own_blocks(self, chunk: Chunk) -> tuple[_Blocks, Bools, Bools]:
         """Also whether the rater led in each block, and whether work overlapped at each answer."""
@@ -155,7 +150,8 @@ class Streak:
         """The answers of raters who lead a queue, each set against the next on its item."""
         led_before, may_lead = self._leads.copy(), self._leads.copy()
         may_lead[own.rater[leads]] = True
-        Streams.of(own.rater).previous(leads, self._leads)
+        by_rater = Streams.of(own.rater)
+        self._leads[by_rater.keys] = leads[by_rater.lasts]
         if not (may_lead.any() and overlapping.any()):
             return None
         position, _, leader, label = chunk.earlier(1)

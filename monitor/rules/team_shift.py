@@ -12,7 +12,7 @@ import numpy as np
 from monitor.config.rules import ShiftRule
 from monitor.findings import Size
 from monitor.rules.chunks import Chunk
-from monitor.rules.detector import Breach, Event, Recovery, Setup
+from monitor.rules.detector import Breach, Detector, Event, Recovery, Setup
 from monitor.rules.measures.revisits import Changes, Revisits, scores_of
 from monitor.rules.watch import Observations, Turn, Watch
 from monitor.stats.intervals import Z95
@@ -34,7 +34,7 @@ class _Move:
     direction: int
 
 
-class TeamShift:
+class TeamShift(Detector):
     def __init__(self, setup: Setup[ShiftRule]) -> None:
         memory, self._tolerance = setup.memory, setup.rule.tolerance
         self._names, _, self._step = scores_of(setup.codebook.scale)
@@ -60,9 +60,6 @@ class TeamShift:
                 yield self._breach(move)
             elif not self._open[0]:
                 yield Recovery(SUBJECT, move.turn.at)
-
-    def cleared(self) -> None:
-        return None
 
     def _follow(self, chunk: Chunk, changes: Changes, direction: int) -> Iterator[_Move]:
         test = changes.score, list(_HEALTHY).index(changes.source), int(direction < 0)

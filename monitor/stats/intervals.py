@@ -72,7 +72,10 @@ def wilson(hits: ArrayLike, n: ArrayLike, z: float = Z95) -> Estimates:
 
 
 def student_95(n: ArrayLike) -> Floats:
-    """Student's t quantile for a mean of n values, by Fisher's expansion. Within 1% from n = 4."""
+    """Student's t quantile for a mean of n values, by Fisher's expansion. Within 1% from n = 4.
+
+    scipy.stats has it exactly, but its import would slow every check.
+    """
     freedom = np.maximum(np.subtract(n, 1.0), 1)
     first = (Z95**3 + Z95) / 4
     second = (5 * Z95**5 + 16 * Z95**3 + 3 * Z95) / 96

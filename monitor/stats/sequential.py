@@ -12,8 +12,8 @@ import numpy as np
 from monitor.ratings import Bools, Floats, Ints
 
 NO_EVIDENCE = -(2**40)
+TICKS_PER_NAT = 4096  # whole numbers add up alike however a log is cut into pieces
 
-_TICKS_PER_NAT = 4096  # whole numbers add up alike however a log is cut into pieces
 _FIRST_START = 1 / 3  # many faults are there from the first observation
 _HALF_SPENT = 500  # the later starts have used half of their share by this observation
 _PHASE_IN = 2  # half of a tolerance applies once it is this many standard errors wide
@@ -27,7 +27,7 @@ def start_weight(earlier: Ints) -> Floats:
 
 
 def ticks(nats: Floats) -> Ints:
-    return np.rint(nats * _TICKS_PER_NAT).astype(np.int64)
+    return np.rint(nats * TICKS_PER_NAT).astype(np.int64)
 
 
 def bernoulli_evidence(hit: Bools, healthy: Floats | float, faulty: Floats | float) -> Floats:
@@ -88,8 +88,8 @@ def evidence_beyond(tolerance: float, gap: Floats, weight: Floats, spread: Float
     """
     size = np.abs(gap)
     vagueness = (_PHASE_IN / max(tolerance, 1e-6)) ** 2 * spread / weight
-    excess = (size - tolerance / (1 + vagueness**2)).clip(0, np.inf)
+    excess = np.clip(size - tolerance / (1 + vagueness**2), 0, np.inf)
     # Counts of rare events have a longer tail than the normal curve: Bernstein's term covers it.
-    widened = spread + size / 3 * (1 - 4 * spread.clip(0, 0.25)) ** 2
+    widened = spread + size / 3 * (1 - 4 * np.clip(spread, 0, 0.25)) ** 2
     evidence: Floats = excess**2 * weight / (2 * widened + 1e-12)
     return evidence

@@ -7,10 +7,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from monitor.findings import Moment, Size
-from monitor.ratings import Codebook, Floats
+from monitor.ratings import Bools, Codebook, Floats
 from monitor.rules.chunks import Chunk
 from monitor.rules.detector import Breach, Event, Recovery
-from monitor.rules.measures.pairs import NEIGHBOURS, Comparisons, is_weighted
+from monitor.rules.measures.kappas import Comparisons, is_weighted
+from monitor.rules.measures.pairs import NEIGHBOURS
 from monitor.rules.measures.phrases import share_of
 from monitor.rules.memory import Memory
 from monitor.stats.intervals import ratio
@@ -69,7 +70,7 @@ class Blame:
     def _subject(self, a: int, b: int) -> str:
         return "team" if a == _TEAM else listed(sorted({self._codebook.raters[k] for k in (a, b)}))
 
-    def _kappa(self, pairs: np.ndarray) -> float:
+    def _kappa(self, pairs: Bools) -> float:
         observed, expected = self._distances[pairs].sum(axis=0, dtype=float)
         return float(1 - ratio(observed, expected))
 

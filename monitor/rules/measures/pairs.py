@@ -1,17 +1,12 @@
-"""Pairs of raters, and their running kappa on the items that they share."""
+"""Pairs of raters, and the items on which they meet."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
 from typing import SupportsInt
 
 import numpy as np
 
-from monitor.ratings import Codebook, Floats, Ints, Ratings, Scale
-from monitor.rules.chunks import Chunk
-from monitor.rules.measures.window import Window
-from monitor.rules.memory import Memory
-from monitor.rules.streams import Streams
+from monitor.ratings import Ints, Ratings
 from monitor.stats.codes import sort_by, stable_order
 
 
@@ -40,98 +35,17 @@ class Band:
 NEIGHBOURS = Band(20)
 
 
-def label_places(scale: Scale) -> Ints:
-    """Labels as points, [label, axis], whose squared distance is their disagreement.
+class Meetings:
+    """Standing answers in order of item and rater. Only those on anchors, if any are declared."""
 
-    That gives Cohen's kappa on present or not, or else on unordered labels, or quadratically
-    weighted on an ordinal scale.
-    """
-    if is_weighted(scale):
-        return np.arange(len(scale.labels))[:, None]
-    classes = np.arange(len(scale.labels)) if scale.present is None else np.array(scale.present)
-    return np.asarray(classes[:, None] == np.unique(classes), dtype=np.int64)
-
-
-def is_weighted(scale: Scale) -> bool:
-    return scale.present is None and scale.ordinal and len(scale.labels) > 2
-
-
-@dataclass(frozen=True, eq=False)
-class Comparisons:
-    """One entry for each item that a pair has come to share, in the order of `streams`."""
-
-    streams: Streams
-    position: Ints
-    distance: Floats  # on this item; 1 for two unordered labels that differ
-    n: Ints
-    observed: Floats  # the mean distance so far
-    expected: Floats  # the same for answers paired at random
-
-
-class PairKappas:
-    """On declared anchors, or on every shared item where there are none."""
-
-    def __init__(self, memory: Memory, codebook: Codebook, window: int | None = None) -> None:
-        pairs, places = NEIGHBOURS.size(len(codebook.raters)), label_places(codebook.scale)
-        self._labels, self._unit = len(places), 1 if is_weighted(codebook.scale) else 2
-        self._places = np.pad(places, ((0, 1), (0, 0)))  # the last row is for an empty place
-        self._window = Window(memory, pairs, window, len(places) ** 2) if window else None
-        self._n = memory.array("n", pairs, np.int32)
-        self._sums = memory.array("sums", (pairs, places.shape[1], 2), np.int32)
-        self._products = memory.array("products", (pairs, 2), np.int64)
-        self._index: _ItemIndex | None = None
-        self.blind_distance = 2 * float(places.var(axis=0).sum()) / self._unit
-
-    def fold(self, chunk: Chunk) -> Comparisons | None:
-        log = chunk.log
-        self._index = self._index or _ItemIndex(log)
-        position, other = self._index.earlier_neighbours(chunk.rows)
-        if not len(position):
-            return None
-        rows = chunk.rows[position]
-        streams = Streams.of(NEIGHBOURS.key(log.rater[rows], log.rater[other]))
-        both = np.where(log.rater[rows] < log.rater[other], [rows, other], [other, rows])
-        entering = log.label[both[:, streams.order]].T
-        if self._window:
-            codes, n = self._window.slide(streams, entering[:, 0] * self._labels + entering[:, 1])
-            leaving = np.where(codes < 0, -1, np.divmod(codes, self._labels)).T
-        else:
-            n, leaving = streams.count(self._n), np.full_like(entering, -1)
-
-        products = np.zeros((2, len(n), 2), dtype=np.int64)  # squares and cross terms, in and out
-        by_chance = np.zeros(len(n))
-        for axis, place in enumerate(self._places.T):
-            points = place[np.stack([entering, leaving])]
-            a, b = points[..., 0], points[..., 1]
-            products += np.stack([a * a + b * b, 2 * a * b], axis=2)
-            sums = streams.running(points[0] - points[1], self._sums[:, axis])
-            by_chance += 2.0 * sums[:, 0] * sums[:, 1]
-        squares, crossed = streams.running(products[0] - products[1], self._products).T
-        return Comparisons(
-            streams,
-            position[streams.order],
-            distance=(products[0, :, 0] - products[0, :, 1]) / self._unit,
-            n=n,
-            observed=(squares - crossed) / n / self._unit,
-            expected=(squares - by_chance / n) / n / self._unit,
-        )
-
-
-@dataclass(frozen=True, eq=False)
-class _ItemIndex:
-    log: Ratings
-
-    @cached_property
-    def _rows(self) -> Ints:
-        counts = ~self.log.superseded
-        return np.flatnonzero(counts if self.log.anchor is None else counts & self.log.anchor)
-
-    @cached_property
-    def _sorted(self) -> tuple[Ints, Ints]:
-        order = by_item_and_rater(self.log, self._rows)
-        place = np.empty(len(order), dtype=np.int32)
-        place[order] = np.arange(len(order))
-        return self._rows[order], place
+    def __init__(self, log: Ratings) -> None:
+        self._log = log
+        counts = ~log.superseded
+        self._rows = np.flatnonzero(counts if log.anchor is None else counts & log.anchor)
+        order = by_item_and_rater(log, self._rows)
+        self._ordered = self._rows[order]
+        self._place = np.empty(len(order), dtype=np.int32)
+        self._place[order] = np.arange(len(order))
 
     def earlier_neighbours(self, rows: Ints) -> tuple[Ints, Ints]:
         """Positions among `rows`, in order, and the rows of the earlier answers that they meet."""
@@ -141,9 +55,9 @@ class _ItemIndex:
         return position, other[order]
 
     def _walk(self, rows: Ints, step: int) -> Iterator[Ints]:
-        log, (ordered, places) = self.log, self._sorted
+        log, ordered = self._log, self._ordered
         position = np.arange(len(rows)) if log.anchor is None else np.flatnonzero(log.anchor[rows])
-        place = places[np.searchsorted(self._rows, rows[position])]
+        place = self._place[np.searchsorted(self._rows, rows[position])]
         while len(position):
             place = place + step
             own, other = rows[position], ordered[place % len(ordered)]

@@ -57,11 +57,8 @@ class Accords:
         own, discord = within.shared_hits / units, within.discord / units
         theirs = np.clip(own - within.surplus / units, 0, 1)
         their_discord, their_units = _among_colleagues(within, before, is_two, trusted)
-        weight = (
-            within.weight
-            * ((within.shared > 2) & ((their_units > 0) | is_two[:, None, None, None]))
-            / UNIT
-        )
+        has_yardstick = (their_units > 0) | is_two[:, None, None, None]
+        weight = within.weight * ((within.shared > 2) & has_yardstick) / UNIT
         # Rates taken from the same few items fit them too well, as in a sample variance.
         unbiased = within.shared / np.maximum(within.shared - 1, 1)
         chance = discord + (own + theirs - 2 * own * theirs - discord) * unbiased

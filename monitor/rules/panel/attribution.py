@@ -7,7 +7,8 @@ import numpy as np
 
 from monitor.ratings import Codebook, Floats
 from monitor.rules.panel.cases import Case, Cases, Party, is_weighty
-from monitor.rules.panel.pools import WIDER_POOLS, Estimate
+from monitor.rules.panel.difference import Difference
+from monitor.rules.panel.pools import WIDER_POOLS
 from monitor.rules.panel.stretches import Stretches
 from monitor.rules.panel.suspects import Suspect, suspects
 from monitor.rules.panel.view import View
@@ -27,7 +28,7 @@ class Attribution:
 
     view: View
     cases: Cases
-    estimate: Estimate
+    estimate: Difference
     evidence: Floats
     own_past_decides: bool = False  # the evidence itself shows which of two raters moved
 
@@ -92,7 +93,7 @@ def _has_third(stretch: Stretches, rater: int, rival: int) -> bool:
     return not stretch.is_paired or int(np.count_nonzero(done >= max(halfway, 1))) > 2
 
 
-def widened(view: View, suspect: Suspect, estimate: Estimate) -> Suspect:
+def widened(view: View, suspect: Suspect, estimate: Difference) -> Suspect:
     """The pool that crosses its hurdle first is often only part of what is affected."""
     members = view.pools.members[suspect.stretch, suspect.aspect]
     for pool in WIDER_POOLS:
@@ -106,7 +107,12 @@ def widened(view: View, suspect: Suspect, estimate: Estimate) -> Suspect:
 
 
 def open_case(
-    view: View, suspect: Suspect, estimate: Estimate, subject: str, party: Party, raters: list[int]
+    view: View,
+    suspect: Suspect,
+    estimate: Difference,
+    subject: str,
+    party: Party,
+    raters: list[int],
 ) -> Case:
     compared = view.comparison.ratings[suspect.stretch, 0][:, raters].any(axis=1)
     types = np.flatnonzero(view.pools.members[suspect.test] * compared).tolist()

@@ -13,7 +13,7 @@ from monitor.rules.panel.tables import ALWAYS, NEVER
 
 Party = Literal["rater", "pair", "group"]
 
-_WEIGHTY = 0.12
+_WEIGHTY = 0.12  # of all the comparisons
 
 
 def is_weighty(weights: Floats, raters: list[int]) -> bool:
@@ -73,8 +73,8 @@ class Cases:
         is_clean = ~stretches.is_paired[:, None] | (stretches.start[:, None] >= self._clean_from)
         return self.trusted(stretches) & is_clean
 
-    def is_superseded(self, case: Case) -> bool:
-        """A pair's case gives way once one of the two is blamed."""
+    def gives_way(self, case: Case) -> bool:
+        """A pair's case does, once one of the two is blamed."""
         return case.party == "pair" and bool(self.blamed[case.raters].any())
 
     def add(self, case: Case, stretch: Stretches) -> None:
@@ -87,7 +87,7 @@ class Cases:
     def close(self, case: Case, look: int, stamp: int) -> None:
         if case.party != "pair":
             self._closed_time[case.raters] = stamp
-        if not self.is_superseded(case):
+        if not self.gives_way(case):
             self._closed_at[case.raters] = look
         self._save([each for each in self.open if each != case])
 

@@ -10,9 +10,9 @@ from monitor.ratings import Floats
 from monitor.rules.panel.attribution import Attribution
 from monitor.rules.panel.cases import Case
 from monitor.rules.panel.comparison import TINY, Comparison, compare
-from monitor.rules.panel.fold import Charge
+from monitor.rules.panel.difference import Difference
 from monitor.rules.panel.phrases import Rates, scope, size
-from monitor.rules.panel.pools import Estimate
+from monitor.rules.panel.rulings import Charge
 from monitor.rules.panel.shift import ShiftDetector
 from monitor.rules.panel.suspects import DRIFT_SLACK, Suspect
 from monitor.rules.panel.view import View
@@ -20,7 +20,7 @@ from monitor.wording import listed, percent
 
 
 class Drift(ShiftDetector):
-    pace = 2
+    stride = 2
 
     def charges(self, view: View) -> Iterator[Charge]:
         """Both the rater's gap and their own rate must have changed.
@@ -34,7 +34,7 @@ class Drift(ShiftDetector):
         change, weight, spread = _change_in_rate(view.comparison, past)
         if not view.may_exceed(needed, change, weight, spread):
             return
-        own = Estimate.pooled(view.pools.members, change, weight / view.inflation, spread)
+        own = Difference.pooled(view.pools.members, change, weight / view.inflation, spread)
         net, earlier_gap = _change_in_gap(view, past)
         # The past of one who has recovered includes their bad spell, and leaving it is no drift.
         is_return = self.cases.has_recovered & (earlier_gap * net.value < 0)
@@ -47,7 +47,7 @@ class Drift(ShiftDetector):
             yield self._charge(view, past, suspect, replace(case, baseline=baseline), net)
 
     def _charge(
-        self, view: View, past: Comparison, suspect: Suspect, case: Case, net: Estimate
+        self, view: View, past: Comparison, suspect: Suspect, case: Case, net: Difference
     ) -> Charge:
         stretch, change = view.stretches[suspect.stretch], net[suspect.at]
         now, then = (
@@ -59,7 +59,7 @@ class Drift(ShiftDetector):
         if case.party == "pair":
             diagnosis, others = "drifting apart", names[1]
         elif self.aspects.has_direction:
-            by_aspect = net.value[suspect.stretch, :, suspect.pool, suspect.unit]
+            by_aspect = net.value[suspect.on_every_aspect]
             diagnosis = f"turning {self.aspects.diagnosis(by_aspect, case.aspect)}"
         measure = f"change in {label} rate, net of colleagues"
         return Charge(
@@ -75,7 +75,7 @@ class Drift(ShiftDetector):
         )
 
 
-def _change_in_gap(view: View, past: Comparison) -> tuple[Estimate, Floats]:
+def _change_in_gap(view: View, past: Comparison) -> tuple[Difference, Floats]:
     """With it, the gap before the change."""
     now = view.comparison
     total = now.weight + past.weight + TINY

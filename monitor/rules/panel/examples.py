@@ -17,7 +17,7 @@ _SLOTS = 41  # an answer takes the slot that its number points to; a prime, sinc
 
 
 @dataclass(frozen=True)
-class Answers:
+class Sample:
     """Answers that were the first on their item, or that differed from a colleague's."""
 
     number: Ints  # 0 in an empty slot
@@ -35,21 +35,19 @@ class Examples:
         slots, answers = chunk.shared("examples", lambda: _latest(chunk, self._kept.shape[1]))
         self._kept[:, slots] = answers
 
-    def choose(
-        self, chunk: Chunk, rater: int, suits: Callable[[Answers], Bools]
-    ) -> tuple[int, ...]:
+    def choose(self, chunk: Chunk, rater: int, suits: Callable[[Sample], Bools]) -> tuple[int, ...]:
         """The latest items that suit, disputed ones first. `chunk` has not been folded yet."""
         kept = self._kept.copy()
         slots, latest = _latest(chunk, kept.shape[1])
         kept[:, slots] = latest
-        answers = Answers(*kept[:, rater * _SLOTS : (rater + 1) * _SLOTS])
-        ranked = np.lexsort((-answers.number, answers.other_label == NO_LABEL))
-        suitable = suits(answers) & (answers.number > 0)
-        return tuple(dict.fromkeys(answers.item[ranked[suitable[ranked]]].tolist()))[:EXAMPLES]
+        sample = Sample(*kept[:, rater * _SLOTS : (rater + 1) * _SLOTS])
+        ranked = np.lexsort((-sample.number, sample.other_label == NO_LABEL))
+        suitable = suits(sample) & (sample.number > 0)
+        return tuple(dict.fromkeys(sample.item[ranked[suitable[ranked]]].tolist()))[:EXAMPLES]
 
 
 def _latest(chunk: Chunk, slots: int) -> tuple[Ints, Ints]:
-    """The slots that a chunk fills, and the fields of `Answers` for each."""
+    """The slots that a chunk fills, and the fields of `Sample` for each."""
     rows, last = chunk.ratings, chunk.earlier(1)
     their_label = np.full(len(chunk), NO_LABEL, dtype=np.int32)
     their_label[last.position] = last.label

@@ -11,10 +11,10 @@ from monitor.rules.detector import Setup
 from monitor.rules.panel.attribution import Attribution, open_case, widened
 from monitor.rules.panel.cases import Case
 from monitor.rules.panel.comparison import compare
-from monitor.rules.panel.fold import Charge
+from monitor.rules.panel.difference import Difference
 from monitor.rules.panel.groups import Groups
 from monitor.rules.panel.phrases import Rates, scope, size
-from monitor.rules.panel.pools import Estimate
+from monitor.rules.panel.rulings import Charge
 from monitor.rules.panel.shift import ShiftDetector
 from monitor.rules.panel.suspects import Suspect, suspects
 from monitor.rules.panel.view import View
@@ -50,13 +50,13 @@ class Gap(ShiftDetector):
         whole, trusted = self.history.totals, self.cases.always_trusted
         each = compare(whole, self.history.is_paired, trusted[None])
         all_types = np.ones((1, each.gap.shape[2]))
-        gap = Estimate.pooled(all_types, each.gap, each.weight, each.spread)
+        gap = Difference.pooled(all_types, each.gap, each.weight, each.spread)
         is_near = np.abs(gap.value) - Z95 * np.sqrt(gap.variance) <= self.rule.tolerance
         is_clear = is_near & (gap.weight >= _CLEAR_WEIGHT)
         cleared: Bools = np.all(is_clear, axis=(0, 1, 2)) | self.cases.has_recovered
         return cleared
 
-    def _group_charges(self, view: View, by_rater: Estimate, theirs: Floats) -> Iterator[Charge]:
+    def _group_charges(self, view: View, by_rater: Difference, theirs: Floats) -> Iterator[Charge]:
         groups, seen = self._groups, view.stretches.ratings.sum(axis=1) > 0
         gaps, is_minority = groups.estimate(by_rater, view.trusted), groups.minorities(seen)
         # A member who was flagged alone still counts toward their group.
@@ -71,16 +71,11 @@ class Gap(ShiftDetector):
             case = open_case(view, suspect, gaps, groups.names[suspect.unit], "group", raters)
             yield self._charge(view, suspect, case, gaps)
 
-    def _charge(self, view: View, suspect: Suspect, case: Case, gaps: Estimate) -> Charge:
-        gap, by_aspect = (
-            gaps[suspect.at],
-            gaps.value[suspect.stretch, :, suspect.pool, suspect.unit],
-        )
+    def _charge(self, view: View, suspect: Suspect, case: Case, gaps: Difference) -> Charge:
+        gap = gaps[suspect.at]
         names = [self.codebook.raters[each] for each in case.raters]
-        label, diagnosis = (
-            self.aspects.names[case.aspect],
-            self.aspects.diagnosis(by_aspect, case.aspect),
-        )
+        label = self.aspects.names[case.aspect]
+        diagnosis = self.aspects.diagnosis(gaps.value[suspect.on_every_aspect], case.aspect)
         stretch, comparison = view.stretches[suspect.stretch], view.comparison[suspect.stretch]
         where = scope(self.codebook, case, stretch)
         rates = Rates.of(comparison, stretch, case, case.raters[:1])

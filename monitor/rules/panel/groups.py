@@ -7,7 +7,7 @@ import numpy as np
 
 from monitor.ratings import Bools, Codebook, Floats
 from monitor.rules.panel.comparison import TINY
-from monitor.rules.panel.pools import Estimate
+from monitor.rules.panel.difference import Difference
 
 
 @dataclass(frozen=True)
@@ -40,7 +40,7 @@ class Groups:
     def strongest(self, evidence: Floats) -> Floats:
         return np.stack([evidence[..., each].max(axis=-1) for each in self.members], axis=-1)
 
-    def estimate(self, by_rater: Estimate, trusted: Bools) -> Estimate:
+    def estimate(self, by_rater: Difference, trusted: Bools) -> Difference:
         """Each group against the other raters.
 
         A member's own gap is diluted by the fellow members among their colleagues. That is undone
@@ -54,7 +54,7 @@ class Groups:
         undiluted = np.maximum(1 - together, TINY) / np.maximum(
             1 - shares**2 @ members / together, TINY
         )
-        return Estimate(
+        return Difference(
             (by_rater.value * by_rater.weight) @ members / pooled / undiluted,
             pooled * undiluted**2,
             (by_rater.spread * by_rater.weight) @ members / pooled,

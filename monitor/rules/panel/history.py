@@ -8,8 +8,9 @@ from monitor.ratings import Bools, Ints
 from monitor.rules.chunks import Chunk
 from monitor.rules.memory import Memory
 from monitor.rules.panel.counts import Counts
+from monitor.rules.panel.looks import Looks
 from monitor.rules.panel.overlap import Overlap
-from monitor.rules.panel.stretches import Looks, Stretches, due_stretches, still_needed
+from monitor.rules.panel.stretches import Stretches, due_stretches, still_needed
 from monitor.rules.panel.tables import Tables
 
 _FIRST_STEP, _LAST_STEP = 4, 200  # ratings per rater from one look to the next
@@ -26,12 +27,12 @@ def step_after(ratings: int, crowd: int) -> int:
 
 @dataclass(frozen=True)
 class Preview:
-    """The looks that a piece of the log would add. The last row of its tables is no look yet."""
+    """The looks that a piece of the log would add."""
 
     ends: Ints  # each look's last position in the piece
     steps: Ints  # the ratings from each look to the next
     length: int
-    tables: Tables
+    pending: Tables  # the ratings after the last of them
     overlap: Overlap
     looks: Looks  # those kept from before, then the new ones
     stretches: Stretches
@@ -77,21 +78,24 @@ class History:
         length = len(chunk) if due - seen > len(chunk) else ends[-1] + 1
         return np.array(ends, dtype=np.int64), np.array(steps, dtype=np.int64), length
 
-    def preview(self, piece: Chunk, ends: Ints, steps: Ints, tables: Tables, pace: int) -> Preview:
-        fresh, hindsight, follows = tables.fresh.table, tables.hindsight.table, tables.follows
-        fresh, hindsight, follows = fresh.copy(), hindsight.copy(), follows.copy()
+    def preview(
+        self, piece: Chunk, ends: Ints, steps: Ints, tables: Tables, stride: int
+    ) -> Preview:
+        # Other rules read the same tables.
+        fresh, hindsight, follows = map(np.copy, (tables.fresh, tables.hindsight, tables.follows))
         fresh[0] += self._pending[0]
         hindsight[0] += self._pending[1]
         follows[0] += self._follows
-        tables = Tables(Counts(fresh), Counts(hindsight), follows)
 
-        ratings = tables.fresh.ratings[:-1].sum(axis=(1, 2))
+        ratings = Counts(fresh).ratings[:-1].sum(axis=(1, 2))
         overlap = self._overlap.extended(ratings, follows[:-1])
         takes_credit = overlap.takes_credit(ratings, follows[:-1])
-        added = fresh[:-1] + hindsight[:-1] * takes_credit[:, None, None, :]
-        looks = self._looks.extended(added, piece.moments(ends))
-        stretches = due_stretches(looks, piece.crowd[ends], overlap.is_paired, pace)
-        return Preview(ends, steps, len(piece), tables, overlap, looks, stretches)
+        hindsight[:-1] *= takes_credit[:, None, None, :]
+        fresh[:-1] += hindsight[:-1]
+        looks = self._looks.extended(fresh[:-1], piece.moments(ends))
+        stretches = due_stretches(looks, piece.crowd[ends], overlap.is_paired, stride)
+        pending = Tables(fresh[-1], hindsight[-1], follows[-1])
+        return Preview(ends, steps, len(piece), pending, overlap, looks, stretches)
 
     def accept(self, preview: Preview, last_look: int | None) -> int:
         """Take in a preview, whole or up to a look. Returns the number of rows taken."""
@@ -108,8 +112,8 @@ class History:
                 self._memory.keep("moments", kept.moments),
                 self._memory.keep("wander", kept.wander),
             )
-        tables, is_whole = preview.tables, last_look is None
-        self._pending[:] = [tables.fresh.table[-1], tables.hindsight.table[-1]] if is_whole else 0
-        self._follows[:] = tables.follows[-1] if is_whole else 0
+        pending, is_whole = preview.pending, last_look is None
+        self._pending[:] = [pending.fresh, pending.hindsight] if is_whole else 0
+        self._follows[:] = pending.follows if is_whole else 0
         self._clock[0] += taken
         return taken

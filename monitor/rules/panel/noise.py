@@ -10,9 +10,10 @@ from monitor.config.rules import PatternRule
 from monitor.ratings import Bools
 from monitor.rules.panel.accord import DOUBTFUL, LEAST_KAPPA, Accords
 from monitor.rules.panel.cases import Case, Party
-from monitor.rules.panel.examples import NO_LABEL, Answers
-from monitor.rules.panel.fold import Acquittal, Charge, PanelRule, acquittals, recovery_z
+from monitor.rules.panel.examples import NO_LABEL, Sample
+from monitor.rules.panel.fold import PanelDetector
 from monitor.rules.panel.phrases import size
+from monitor.rules.panel.rulings import Acquittal, Charge, Ruling, acquittals, recovery_z
 from monitor.rules.panel.stretches import Stretches
 from monitor.rules.panel.suspects import Suspect, hurdles, suspects
 from monitor.wording import coefficient, counted
@@ -25,10 +26,10 @@ _UNRELATED = 0.35
 _CONTRARY = -0.15  # a kappa under this is no mere difference of taste
 
 
-class Noise(PanelRule[PatternRule]):
-    pace = 2
+class Noise(PanelDetector[PatternRule]):
+    stride = 2
 
-    def turns(self, stretches: Stretches) -> Iterator[Charge | Acquittal]:
+    def rulings(self, stretches: Stretches) -> Iterator[Ruling]:
         stretches = replace(stretches, is_paired=np.ones(len(stretches), dtype=bool))
         accords = self.accords(stretches)
         for case in self.cases.open:
@@ -46,8 +47,8 @@ class Noise(PanelRule[PatternRule]):
         for suspect in islice(suspects(stretches, evidence[:, None, None, :], needed), 1):
             yield self._charge(stretches[suspect.stretch], accords, suspect)
 
-    def shows(self, case: Case, answers: Answers) -> Bools:
-        return np.not_equal(answers.other_label, NO_LABEL)
+    def shows(self, case: Case, sample: Sample) -> Bools:
+        return np.not_equal(sample.other_label, NO_LABEL)
 
     def cleared(self) -> Bools:
         """All but those who look like guessers over their whole record, short of proof."""

@@ -35,8 +35,8 @@ class Rates:
             float(np.average(each[case.aspect][cells], weights=weight).round(6))
             for each in (comparison.own, comparison.gap)
         )
-        counts = (round(each.sum()) for each in (ratings, comparison.colleagues[0][cells]))
-        return cls(next(counts), next(counts), own, min(max(own - gap, 0), 1), is_paired)
+        count, their_count = round(ratings.sum()), round(comparison.colleagues[0][cells].sum())
+        return cls(count, their_count, own, min(max(own - gap, 0), 1), is_paired)
 
     def __str__(self) -> str:
         if self.is_paired:

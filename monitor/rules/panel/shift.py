@@ -9,9 +9,10 @@ from monitor.config.rules import ShiftRule
 from monitor.ratings import Bools
 from monitor.rules.panel.accord import DOUBTFUL
 from monitor.rules.panel.cases import Case
-from monitor.rules.panel.examples import NO_LABEL, Answers
-from monitor.rules.panel.fold import Acquittal, Charge, PanelRule, acquittals, recovery_z
-from monitor.rules.panel.pools import Estimate
+from monitor.rules.panel.difference import Difference
+from monitor.rules.panel.examples import NO_LABEL, Sample
+from monitor.rules.panel.fold import PanelDetector
+from monitor.rules.panel.rulings import Charge, Ruling, acquittals, recovery_z
 from monitor.rules.panel.stretches import Stretches
 from monitor.rules.panel.view import View
 
@@ -22,29 +23,28 @@ _LEAST_WEIGHT = 40  # on less, the standard error is itself too uncertain
 _RECENT = 32  # looks
 
 
-class ShiftDetector(PanelRule[ShiftRule]):
+class ShiftDetector(PanelDetector[ShiftRule]):
     @abstractmethod
     def charges(self, view: View) -> Iterator[Charge]:
         """The earliest charge against each kind of party."""
 
-    def turns(self, stretches: Stretches) -> Iterator[Charge | Acquittal]:
+    def rulings(self, stretches: Stretches) -> Iterator[Ruling]:
         view = View(stretches, self.cases, self.codebook.groups)
         if self.cases.open:
             # A guesser's rate matches their colleagues' now and then, and that is no recovery.
             is_recent = (stretches.end - stretches.start <= _RECENT)[:, None]
-            is_guessing = stretches.most_at_look(
-                self.accords(stretches).is_under(DOUBTFUL) & is_recent
-            )
+            is_doubtful = self.accords(stretches).is_under(DOUBTFUL)
+            is_guessing = stretches.most_at_look(is_doubtful & is_recent)
             for case in self.cases.open:
                 is_over = self._has_gone(view, case) & ~is_guessing[:, case.raters].all(axis=1)
                 yield from acquittals(case, stretches, is_over)
         yield from self.charges(view)
 
-    def shows(self, case: Case, answers: Answers) -> Bools:
+    def shows(self, case: Case, sample: Sample) -> Bools:
         is_on_side = self.aspects.holds[case.aspect] == (case.side > 0)
-        is_unshared = answers.other_label == NO_LABEL
-        dissents = is_on_side[answers.label] & (is_unshared | ~is_on_side[answers.other_label])
-        shows: Bools = dissents & np.isin(answers.task_type, case.task_types)
+        is_unshared = sample.other_label == NO_LABEL
+        dissents = is_on_side[sample.label] & (is_unshared | ~is_on_side[sample.other_label])
+        shows: Bools = dissents & np.isin(sample.task_type, case.task_types)
         return shows
 
     def _has_gone(self, view: View, case: Case) -> Bools:
@@ -63,7 +63,7 @@ class ShiftDetector(PanelRule[ShiftRule]):
             for field in (each.gap, each.spread)
         )
         weight = each.weight[:, 0][..., raters] / view.inflation[:, 0][..., raters]
-        left = Estimate.pooled(
+        left = Difference.pooled(
             np.insert(members, 0, own_pool, axis=1), side * gap - case.baseline, weight, spread
         ).merged()
         error = np.sqrt(left.variance + (0.5 / left.weight) ** 2)

@@ -14,47 +14,14 @@ from numpy.typing import NDArray
 
 from monitor.ratings import Bools, Floats, Ints
 from monitor.rules.panel.counts import Counts
+from monitor.rules.panel.looks import Looks
 from monitor.rules.panel.runs import common_inflation
-from monitor.rules.panel.wander import BLOCK, block_scores, wander_inflation
+from monitor.rules.panel.wander import wander_inflation
 from monitor.stats.codes import find_runs
 
 SPACINGS = 2 ** np.arange(8)  # a stretch begins at a multiple of one, 2 to 4 of them back
 _WHOLE_SHARE = 0.5  # of the budget, for the stretch that begins with the log
 _HALF_SPENT = 120  # the later stretches have used half of theirs by this look
-
-
-@dataclass(frozen=True)
-class Looks:
-    """The totals at some looks, in order."""
-
-    number: Ints
-    totals: NDArray[Any]
-    moments: Ints
-    wander: Ints  # running sums of block scores
-
-    def __getitem__(self, chosen: Ints | Bools) -> Self:
-        return type(self)(*(getattr(self, each.name)[chosen] for each in fields(self)))
-
-    def index(self, numbers: Ints) -> Ints:
-        return np.searchsorted(self.number, numbers)
-
-    def totals_at(self, numbers: Ints) -> Counts:
-        return Counts(self.totals.take(self.index(numbers), axis=0))
-
-    def extended(self, added: NDArray[Any], moments: Ints) -> Self:
-        """With further looks, given the counts that each adds."""
-        known = len(self.number)
-        number = np.append(self.number, self.number[-1] + 1 + np.arange(len(added)))
-        totals = np.concatenate([self.totals, added])
-        for look in range(known, len(totals)):  # cumsum is slow along a leading axis
-            totals[look] += totals[look - 1]
-
-        ends = known + np.flatnonzero(number[known:] % BLOCK == 0)
-        before = totals[np.searchsorted(number, number[ends] - BLOCK)]
-        scores = np.zeros((len(added), *self.wander.shape[1:]), dtype=np.int64)
-        scores[ends - known] = block_scores(Counts(before), Counts(totals[ends] - before))
-        wander = np.concatenate([self.wander, self.wander[-1] + scores.cumsum(axis=0)])
-        return type(self)(number, totals, np.vstack([self.moments, moments]), wander)
 
 
 @dataclass(frozen=True, eq=False)
@@ -133,17 +100,17 @@ def still_needed(looks: Ints, now: int) -> Bools:
     return needed
 
 
-def due_stretches(looks: Looks, crowd: Ints, is_paired: Bools, pace: int) -> Stretches:
+def due_stretches(looks: Looks, crowd: Ints, is_paired: Bools, stride: int) -> Stretches:
     """For each new look, the stretch from the start of the log and the later ones that are due."""
     ends = looks.number[len(looks.number) - len(crowd) :, None]
     spacing = np.repeat(SPACINGS, 2)
     starts = (ends // spacing - np.tile([2, 3], len(SPACINGS))) * spacing
-    is_due = (starts > 0) & (spacing >= pace) & (ends % np.maximum(spacing // 4, 1) == 0)
+    is_due = (starts > 0) & (spacing >= stride) & (ends % np.maximum(spacing // 4, 1) == 0)
     starts = np.maximum(starts, 0)
     spent, spent_next = (each / (each + _HALF_SPENT) for each in (starts, starts + spacing))
     shares = (1 - _WHOLE_SHARE) * (spent_next - spent) / len(SPACINGS)
 
-    look, column = np.nonzero(np.insert(is_due, 0, True, axis=1) & (ends % pace == 0))
+    look, column = np.nonzero(np.insert(is_due, 0, True, axis=1) & (ends % stride == 0))
     start, end = np.insert(starts, 0, 0, axis=1)[look, column], ends[look, 0]
     share = np.insert(shares, 0, _WHOLE_SHARE, axis=1)[look, column]
     return Stretches(looks, start, end, share, crowd[look], is_paired[look])

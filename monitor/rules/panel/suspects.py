@@ -24,7 +24,7 @@ class Suspect:
     stretch: int
     aspect: int
     pool: int
-    unit: int
+    unit: int  # the rater or group
 
     @property
     def test(self) -> tuple[int, int, int]:
@@ -33,6 +33,10 @@ class Suspect:
     @property
     def at(self) -> tuple[int, int, int, int]:
         return *self.test, self.unit
+
+    @property
+    def on_every_aspect(self) -> tuple[int, slice, int, int]:
+        return self.stretch, slice(None), self.pool, self.unit
 
 
 def hurdles(stretches: Stretches, budget: Floats | float, rivals: Ints) -> Floats:

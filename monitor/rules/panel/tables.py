@@ -14,7 +14,6 @@ from monitor.rules.panel.counts import (
     MOST_TASK_TYPES,
     PER_ASPECT,
     SEQUENCE_ROWS,
-    Counts,
     aspect_rows,
     type_cells,
 )
@@ -26,8 +25,8 @@ ALWAYS, NEVER = np.iinfo(np.int64).min, np.iinfo(np.int64).max
 class Tables:
     """What each look adds. The credits in hindsight are kept apart, since they can be stale."""
 
-    fresh: Counts
-    hindsight: Counts
+    fresh: Ints  # laid out as in `Counts`
+    hindsight: Ints
     follows: Ints  # [look, rater]: ratings of items that a colleague had rated already
 
 
@@ -66,7 +65,7 @@ def tabulate(
 
     follower = (look * raters + rows.rater).take(chunk.earlier(1).position)
     follows = np.bincount(follower, minlength=looks * raters).reshape(-1, raters)
-    return Tables(Counts(fresh), Counts(hindsight), follows)
+    return Tables(fresh, hindsight, follows)
 
 
 def _enter(table: Ints, aspect: int, cell: Ints, state: Ints, entries: Floats) -> None:

@@ -8,7 +8,8 @@ import numpy as np
 from monitor.ratings import Floats, Ints
 from monitor.rules.panel.cases import Cases
 from monitor.rules.panel.comparison import Past, compare
-from monitor.rules.panel.pools import Estimate, Pools
+from monitor.rules.panel.difference import Difference
+from monitor.rules.panel.pools import Pools
 from monitor.rules.panel.runs import own_inflation
 from monitor.rules.panel.stretches import Stretches
 from monitor.rules.panel.suspects import hurdles
@@ -34,7 +35,7 @@ class View:
         return inflation[:, None, None, :]
 
     def may_exceed(self, needed: Floats, value: Floats, weight: Floats, spread: Floats) -> bool:
-        """A cheap test that spares most stretches the pooling.
+        """Whether any pool could have the evidence needed, which is far cheaper than pooling.
 
         By the Cauchy-Schwarz inequality, no pool's squared z exceeds the sum of the task types'.
         Inflation, the tolerance and the team's part only take from it.
@@ -42,8 +43,8 @@ class View:
         most = (value**2 * weight / spread).sum(axis=2) / 2
         return bool(((most > needed.min(axis=2)) & self.testable[:, None]).any())
 
-    def pooled(self, value: Floats, weight: Floats, spread: Floats) -> Estimate:
-        estimate = Estimate.pooled(self.pools.members, value, weight / self.inflation, spread)
+    def pooled(self, value: Floats, weight: Floats, spread: Floats) -> Difference:
+        estimate = Difference.pooled(self.pools.members, value, weight / self.inflation, spread)
         return estimate.net_of_team(self.trusted[:, None, None, :])
 
     def hurdles(self, budget: float, rivals: Ints) -> Floats:

@@ -32,7 +32,7 @@ def tables_of(ratings, lengths, outsider=None):
 
 def totals_of(ratings, outsider=None):
     tables = tables_of(ratings, [len(ratings)], outsider)
-    return Counts(tables.fresh.table + tables.hindsight.table)
+    return Counts(tables.fresh + tables.hindsight)
 
 
 def stretches_of(ratings):
@@ -43,7 +43,7 @@ def stretches_of(ratings):
     )
     ends, steps, length = history.plan(chunk, most=10_000)
     tables = tables_of(ratings, np.diff(ends + 1, prepend=0, append=length))
-    return history.preview(chunk, ends, steps, tables, pace=1).stretches
+    return history.preview(chunk, ends, steps, tables, stride=1).stretches
 
 
 def test_every_entry_is_a_whole_number():
