@@ -9,7 +9,7 @@ import duckdb
 from monitor.calibration.export.query import Table, select_cells
 from monitor.calibration.formulas import guard
 from monitor.errors import MonitorError
-from monitor.store.database import Database, scratch_store
+from monitor.store.database import Database, room_for, scratch_store
 
 SUFFIXES = (".csv", ".parquet")
 
@@ -28,6 +28,7 @@ def write_table(table: Table, path: Path, store: Database | None = None) -> None
     path.parent.mkdir(parents=True, exist_ok=True)
     with (
         nullcontext(store) if store else scratch_store() as database,
+        room_for(database, len(table)),
         tempfile.TemporaryDirectory(dir=path.parent.absolute(), prefix=".export-") as folder,
     ):
         draft = Path(folder) / "draft"
