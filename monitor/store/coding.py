@@ -80,14 +80,14 @@ def _code_items(database: Database) -> str:
     # Hashes narrow the known items cheaply, and the joins on names then decide.
     # Unlike row_number(), a sequence lets every core insert.
     database.execute(f"""
+        CREATE OR REPLACE TEMP TABLE named AS SELECT DISTINCT item FROM batch;
         CREATE OR REPLACE TEMP TABLE met AS
-        SELECT id, name FROM items
-        SEMI JOIN (SELECT DISTINCT hash(item) AS likely FROM batch WHERE {known} > 0)
-            ON hash(name) = likely;
+        SELECT id, name FROM items SEMI JOIN named ON hash(name) = hash(item);
 
         CREATE OR REPLACE TEMP SEQUENCE item_ids MINVALUE 0 START {known};
         INSERT INTO items SELECT nextval('item_ids'), item, NULL
-        FROM (SELECT DISTINCT item FROM batch) ANTI JOIN met ON name IS NOT DISTINCT FROM item
+        FROM named ANTI JOIN met ON name IS NOT DISTINCT FROM item;
+        DROP TABLE named
     """)
     names = f"FROM met UNION ALL SELECT id, name FROM items WHERE id >= {known}"
     if database.execute("SELECT 1 FROM batch WHERE attributes IS NOT NULL LIMIT 1").fetchone():
