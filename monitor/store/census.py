@@ -19,7 +19,7 @@ def recount(database: Database) -> None:
     database.execute(f"DELETE FROM census; INSERT INTO census {counting('answers')}")
 
 
-def adjust(database: Database, *, added: str, removed: str) -> None:
+def adjust(database: Database, *, added: str, removed: str = "(FROM answers LIMIT 0)") -> None:
     """Each argument is a table or subquery with the columns of `answers`."""
     counts = ("answers", *OPTIONAL_COLUMNS)
     database.execute(f"""

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from monitor.staging import Delivery
 from monitor.store import census
+from monitor.store.answers import has_answers
 from monitor.store.coding import coded_batches
 from monitor.store.copies import join_families
 from monitor.store.database import Database, room_for
@@ -33,13 +34,32 @@ def merge_staged(database: Database, deliveries: Sequence[Delivery]) -> Change:
 def _merge(database: Database, deliveries: Sequence[Delivery]) -> Change:
     record_deliveries(database, deliveries)
     _replace_rejects(database)
-    if len(deliveries) == 1 and not database.execute("FROM answers LIMIT 1").fetchone():
-        # The usual one-off check: there is nothing that these rows could repeat or correct.
-        for batch in coded_batches(database):
-            database.execute(f"INSERT INTO answers {batch}")
+    if not has_answers(database):
         database.execute("DELETE FROM checkpoints")
-        census.recount(database)
-        return Change(count_by_label(database, "census", "sum(answers)"))
+    return _append(database) if _is_all_new(database, deliveries) else _reconcile(database)
+
+
+def _is_all_new(database: Database, deliveries: Sequence[Delivery]) -> bool:
+    """Whether the staged rows begin or continue the only source, so repeat and correct nothing."""
+    if len(deliveries) != 1:
+        return False
+    if deliveries[0].extent != "appended" or deliveries[0].deleted:
+        return not has_answers(database)
+    [(source,)] = database.execute("SELECT id FROM delivered").fetchall()
+    return not database.execute(f"FROM answers WHERE source != {source} LIMIT 1").fetchone()
+
+
+def _append(database: Database) -> Change:
+    [(last,)] = database.execute("SELECT coalesce(max(rowid), -1) FROM answers").fetchall()
+    for batch in coded_batches(database):
+        database.execute(f"INSERT INTO answers {batch}")
+    added = f"(FROM answers WHERE rowid > {last})"
+    census.adjust(database, added=added)
+    since = database.execute(f"SELECT question, min(moment) FROM {added} GROUP BY ALL").fetchall()
+    return Change(count_by_label(database, added), dict(since))
+
+
+def _reconcile(database: Database) -> Change:
     database.execute(f"CREATE OR REPLACE TEMP TABLE incoming AS FROM {_scoped('answers')} LIMIT 0")
     for batch in coded_batches(database):
         database.execute(f"INSERT INTO incoming FROM {_scoped(f'({batch})')}")
@@ -190,10 +210,8 @@ def _scoped(answers: str) -> str:
     )"""
 
 
-def count_by_label(
-    database: Database, table: str, count: str = "count(*)"
-) -> dict[tuple[int, int], int]:
-    query = f"SELECT (question, label), {count} FROM {table} GROUP BY ALL"
+def count_by_label(database: Database, answers: str) -> dict[tuple[int, int], int]:
+    query = f"SELECT (question, label), count(*) FROM {answers} GROUP BY question, label"
     return dict(database.execute(query).fetchall())
 
 
