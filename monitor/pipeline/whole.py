@@ -13,9 +13,10 @@ from monitor.pipeline.assembly import Assembler
 from monitor.pipeline.misspellings import refuse_misspelt_names
 from monitor.pipeline.questions import survey
 from monitor.pipeline.side_tables import SideTables
+from monitor.sources.instalments import huge_file, stage_instalments
 from monitor.staging import Reading
-from monitor.store.answers import read_rejections
-from monitor.store.database import Database
+from monitor.store.answers import has_answers, read_rejections
+from monitor.store.database import Database, moved_to_disk
 from monitor.store.merge import merge_staged
 from monitor.wording import counted
 
@@ -30,13 +31,29 @@ def load(
     *,
     frame: "pd.DataFrame | None" = None,
 ) -> None:
-    """Fill an empty store. Any source that cannot be read is an error."""
-    intake = sources.stage(database, settings, reading or Reading(), frame=frame)
-    for failure in intake.failures:
-        raise MonitorError(failure.reason)
-    if not merge_staged(database, intake.deliveries).answers:
+    """Fill an empty scratch store. Any source that cannot be read is an error."""
+    reading = reading or Reading()
+    if frame is not None or not _load_in_instalments(database, settings, reading):
+        intake = sources.stage(database, settings, reading, frame=frame)
+        for failure in intake.failures:
+            raise MonitorError(failure.reason)
+        merge_staged(database, intake.deliveries)
+    if not has_answers(database):
         _refuse_if_rejected(database)
     refuse_misspelt_names(database, settings, is_finished=True)
+
+
+def _load_in_instalments(database: Database, settings: Settings, reading: Reading) -> bool:
+    """Whether the log is a huge file, and could be loaded a part at a time."""
+    huge = huge_file(settings, reading)
+    if huge is None:
+        return False
+    try:
+        with moved_to_disk(database):
+            stage_instalments(database, settings, huge, lambda part: merge_staged(database, [part]))
+    except MonitorError:
+        return False
+    return True
 
 
 def _refuse_if_rejected(database: Database) -> None:

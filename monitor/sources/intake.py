@@ -18,7 +18,7 @@ from monitor.staging import CREATE_STAGED, Delivery, Failure, Intake, Position, 
 if TYPE_CHECKING:
     from pandas import DataFrame
 
-_CHOICES = "multi-label choices"
+CHOICES = "multi-label choices"
 
 
 def stage(
@@ -30,7 +30,7 @@ def stage(
     def position(source: str) -> Position | None:
         stored = dict(reading.position(source) or {})
         if stored:
-            known[source] = stored.pop(_CHOICES, {})
+            known[source] = stored.pop(CHOICES, {})
         return stored or None
 
     receipts = _collect(database, settings, replace(reading, position=position), frame)
@@ -55,7 +55,7 @@ def _with_choices(delivery: Delivery, choices: Choices, before: Choices) -> Deli
     reads_differently = delivery.extent == "whole" and before.keys() != choices.keys()
     return replace(
         delivery,
-        position={**delivery.position, _CHOICES: choices},
+        position={**delivery.position, CHOICES: choices},
         extent="anew" if reads_differently else delivery.extent,
     )
 

@@ -17,6 +17,7 @@ LOCK_PATIENCE_SECONDS = 120.0
 
 # Beyond its limit DuckDB spills to disk. Left alone, it would take 80% of the machine.
 _USUAL_MB, _MOST_MB, _MB_PER_ROW = 1100, 3200, 0.00022
+_SLOW_CODECS = "alp,alprd,dict_fsst,fsst,rle,roaring,zstd"  # all but bit-packing
 
 _OPTIONS: dict[str, str | bool | int | float | list[str]] = {
     "autoinstall_known_extensions": False,
@@ -59,6 +60,27 @@ def scratch_store() -> Iterator[Database]:
         database.execute("SET temp_directory = ?", [spill])
         _migrate(database, 0)
         yield database
+
+
+@contextmanager
+def moved_to_disk(database: Database) -> Iterator[None]:
+    """Carry on with an empty scratch store as a file, whose compressed rows need never spill.
+
+    After an error, it is the empty store in memory again.
+    """
+    [(folder,)] = database.execute("SELECT current_setting('temp_directory')").fetchall()
+    path = str(Path(folder, "scratch.duckdb")).replace("'", "''")
+    database.execute(f"""
+        ATTACH '{path}' AS on_disk (RECOVERY_MODE no_wal_writes); USE on_disk;
+        SET checkpoint_threshold = '1TB';
+        SET disabled_compression_methods = '{_SLOW_CODECS}'
+    """)
+    _migrate(database, 0)
+    try:
+        yield
+    except Exception:
+        database.execute("USE memory; DETACH on_disk")
+        raise
 
 
 @contextmanager

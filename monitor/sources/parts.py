@@ -1,0 +1,80 @@
+"""Cutting a huge CSV file, between rows, into files that each begin with its header."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import groupby
+from operator import itemgetter
+from pathlib import Path
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from monitor.config import Settings
+from monitor.sources.delimited import Delimited, sniff
+from monitor.sources.records import is_json
+from monitor.sources.text import Content
+
+PART_LINES = 4_000_000
+PART_BYTES = 2**30
+
+_CSV_NAME = re.compile(r"\.[ct]sv(\.gz)?$", re.IGNORECASE)
+_WITNESSES = 20  # so many lines that are each a sound row do not lie inside one quoted value
+
+
+class Part(NamedTuple):
+    path: Path
+    lines_skipped: int  # between the header and its first row
+
+
+@dataclass(frozen=True)
+class HugeFile:
+    file: Delimited
+    header: bytes  # with any lines above it
+    part_bytes: int
+
+    @classmethod
+    def recognise(cls, content: Content, settings: Settings) -> Self | None:
+        if not _CSV_NAME.search(content.path.name) or is_json(content):
+            return None
+        first_lines = content.head.splitlines(keepends=True)[:-1]
+        part_bytes = min(PART_BYTES, PART_LINES * len(content.head) // (len(first_lines) + 1))
+        file = sniff(content, settings) if content.size > 1.5 * part_bytes else None
+        if file is None or len(first_lines) < file.header_line:
+            return None
+        return cls(file, b"".join(first_lines[: file.header_line]), part_bytes)
+
+    def parts(self, scratch: Path) -> Iterator[Part]:
+        """A part overwrites the last but one, which is several times as fast as a new file."""
+        original, lines = self.file.content.path, 0
+        for number, blocks in groupby(self._numbered_blocks(), key=itemgetter(0)):
+            # The file's name, or its folder's, may be the rater's.
+            path = scratch / str(number % 2) / original.parent.name / original.name
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.touch()
+            part = Part(path, lines_skipped=max(lines - self.file.header_line, 0))
+            with path.open("r+b") as copy:
+                copy.write(self.header if number else b"")
+                for _, block in blocks:
+                    copy.write(block)
+                    lines += int(np.count_nonzero(np.frombuffer(block, np.uint8) == ord("\n")))
+                copy.truncate()
+            yield part
+
+    def _numbered_blocks(self) -> Iterator[tuple[int, bytes]]:
+        """The file's bytes, with the number of the part that they belong to."""
+        number = filled = 0
+        for block in self.file.content.blocks():
+            if filled >= self.part_bytes and (cut := self._end_of_rows(block)):
+                yield number, block[:cut]
+                number, filled, block = number + 1, 0, block[cut:]
+            filled += len(block)
+            yield number, block
+
+    def _end_of_rows(self, block: bytes) -> int | None:
+        """Where the block's last whole line ends, if a row surely ends there."""
+        pieces = block.rsplit(b"\n", _WITNESSES + 1)
+        lines = [line.decode(errors="replace") + "\n" for line in pieces[1:-1]]
+        rows = self.file.rows(lines, self.file.header_line + 1, finished=True)
+        sound = sum(not row.problem for row in rows)
+        return len(block) - len(pieces[-1]) if sound == _WITNESSES else None
