@@ -12,7 +12,7 @@ from monitor.sources.dates import DAY_AND_MONTH, date_order
 from monitor.sources.layout import PATH_RATERS, Layout, Measure
 from monitor.sources.names import named_as
 from monitor.sources.receipts import NOT_A_ROW
-from monitor.sources.table import Database, Table, literal
+from monitor.sources.table import Database, Table, literal, scan_parameters
 from monitor.sources.values import (
     as_seconds,
     as_text,
@@ -52,8 +52,7 @@ def insert(
     else:
         rater = as_text(table[layout.rater]) if layout.rater else _NO_TEXT
     query = _Query(table, layout, settings.timezone).staging(f"{source} + {which}", rater)
-    files = {"files": [each.file for each in tables]} if table.file else {}
-    database.execute(f"INSERT INTO staged BY NAME {query}", files)
+    database.execute(f"INSERT INTO staged BY NAME {query}", scan_parameters(*tables))
     return layout
 
 
