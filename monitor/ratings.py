@@ -53,6 +53,15 @@ class Scale:
     values: tuple[float, ...] | None = None  # each label's number, where all are numbers
     present: tuple[bool, ...] | None = None  # None where no label is known to mean "present"
 
+    @property
+    def classes(self) -> Ints:
+        """By label. Labels of one class count as one answer: present or not, else just itself."""
+        return np.array(self.present or range(len(self.labels)), dtype=np.int32)
+
+    @property
+    def class_names(self) -> tuple[str, ...]:
+        return self.labels if self.present is None else ("absent", "present")
+
 
 @dataclass(frozen=True)
 class Codebook:

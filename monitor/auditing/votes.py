@@ -73,7 +73,7 @@ class Votes:
 
 def count_votes(ratings: Ratings) -> Votes:
     ratings = ratings.standing
-    classes, class_of_label = _classes(ratings.codebook.scale)
+    classes, class_of_label = _class_names(ratings.codebook.scale), ratings.codebook.scale.classes
     items, item = compact(ratings.item)
     cast = class_of_label[ratings.label]
     alike = combined(item, cast)
@@ -90,10 +90,8 @@ def count_votes(ratings: Ratings) -> Votes:
     )
 
 
-def _classes(scale: Scale) -> tuple[tuple[str, ...], Ints]:
-    if scale.present is None:
-        return scale.labels, np.arange(len(scale.labels), dtype=np.int32)
-    names = ("absent", "present")
-    if sorted(scale.present) == [False, True]:
-        names = scale.labels[scale.present.index(False)], scale.labels[scale.present.index(True)]
-    return names, np.array(scale.present, dtype=np.int32)
+def _class_names(scale: Scale) -> tuple[str, ...]:
+    """In the log's own words, where it has just one for each class."""
+    if scale.present and sorted(scale.present) == [False, True]:
+        return scale.labels[scale.present.index(False)], scale.labels[scale.present.index(True)]
+    return scale.class_names

@@ -8,10 +8,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from monitor.ratings import Bools, Floats, Ints, Scale
-from monitor.stats.codes import combined, places_by_name
+from monitor.stats.codes import combined, later_in_group, places_by_name
 from monitor.stats.gold import slack
 from monitor.stats.intervals import ratio
-from monitor.stats.rates import later_in_group
 
 _SWEEPS = 12  # with two ratings an item, each one about halves the error
 _RATINGS_TO_SET_THE_MIDDLE = 10
@@ -29,13 +28,12 @@ class Yardstick:
 
     @classmethod
     def of(cls, scale: Scale) -> "Yardstick":
+        classes, names = scale.classes, scale.class_names
         if scale.present is not None:
-            present = np.array(scale.present, dtype=np.int64)
-            return cls(present, ("absent", "present"), present.astype(float), "present rate")
-        levels = np.arange(len(scale.labels))
+            return cls(classes, names, classes.astype(float), "present rate")
         if scale.ordinal:
-            steps = max(len(levels) - 1, 1)
-            return cls(levels, scale.labels, levels / steps, "place on the scale", slack(scale))
+            steps = max(len(names) - 1, 1)
+            return cls(classes, names, classes / steps, "place on the scale", slack(scale))
         names = tuple(sorted(scale.labels))
         by_name = places_by_name(scale.labels)
         if len(names) == 2:

@@ -12,8 +12,7 @@ from monitor.campaign import Campaign
 from monitor.ratings import Ints, Ratings
 from monitor.reports.phrases import days
 from monitor.reports.week import Week
-from monitor.stats.codes import sort_by
-from monitor.stats.rates import later_in_group
+from monitor.stats.codes import later_in_group, sort_by
 
 
 @dataclass(frozen=True)

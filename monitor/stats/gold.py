@@ -12,6 +12,5 @@ def slack(scale: Scale) -> int:
 
 def right_answers(scale: Scale) -> Bools:
     """As [answer, gold]. Where labels mean present or not, only that has to match."""
-    classes = np.array(scale.present or range(len(scale.labels)), dtype=int)
-    right: Bools = np.abs(classes[:, None] - classes) <= slack(scale)
+    right: Bools = np.abs(scale.classes[:, None] - scale.classes) <= slack(scale)
     return right

@@ -6,8 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from monitor.ratings import Ints, Ratings
-from monitor.stats.codes import find_runs, sort_by
-from monitor.stats.codes import later_in_group as later_in_group
+from monitor.stats.codes import find_runs, later_in_group, sort_by
 from monitor.stats.intervals import Estimates, wilson
 
 _BLOCK_ROWS = 1 << 18

@@ -7,8 +7,7 @@ import numpy as np
 
 from monitor.calibration.panel import Yardstick
 from monitor.ratings import NO_GOLD, Ints, Ratings
-from monitor.stats.codes import combined
-from monitor.stats.rates import later_in_group
+from monitor.stats.codes import combined, later_in_group
 
 CLEAR = 0.8  # the share of an item's ratings that must agree
 _LEAST_OF_A_KIND = 0.15  # of the anchors are clear, and as many borderline, if the pilot has them

@@ -8,8 +8,7 @@ import numpy as np
 from monitor.calibration.panel import Yardstick, peers_answer
 from monitor.ratings import Ints, Ratings
 from monitor.reports.media import Item, describe_items
-from monitor.stats.codes import combined
-from monitor.stats.rates import later_in_group
+from monitor.stats.codes import combined, later_in_group
 
 MAX_REVISITS = 12
 

@@ -39,7 +39,7 @@ def obstacle(ratings: Ratings) -> str | None:
 def find_levels(ratings: Ratings) -> Levels:
     scale = ratings.codebook.scale
     if scale.present is not None and not (scale.ordinal and _rises(scale.present)):
-        return Levels(np.array(scale.present, dtype=np.int32), ("absent", "present"), 0, True)
+        return Levels(scale.classes, scale.class_names, 0, True)
 
     counts = np.bincount(ratings.label, minlength=len(scale.labels))
     used = np.flatnonzero(counts)
