@@ -77,7 +77,8 @@ def _show_verdicts(verdicts: Sequence[RaterVerdict]) -> None:
 
 
 def _show_findings(result: Result, findings: Sequence[Finding]) -> None:
-    heading(counted(len(findings), "alert") if findings else "No alerts")
+    none = "No alerts" if result.campaign.ledger.ratings else "No ratings, so nothing was checked"
+    heading(counted(len(findings), "alert") if findings else none)
     for finding in findings[:ALERTS_SHOWN]:
         ended = f", ended at {finding.ended.rating:,}" if finding.ended else ""
         to_come = f"with {result.ratings_after(finding):,} to come"

@@ -23,6 +23,13 @@ def test_the_exit_status_says_whether_there_were_alerts(cli, command):
     assert "strict" in outcome.out
 
 
+@pytest.mark.parametrize("command", ["check", "replay"])
+def test_an_empty_log_is_not_called_free_of_alerts(cli, command):
+    Path("log.csv").write_text("rater,item,label\n")
+    printed = cli(command, "log.csv").out
+    assert "nothing was checked" in printed and "No alerts" not in printed
+
+
 def test_check_keeps_no_state(cli, tmp_path):
     Path("log.csv").write_text(LOG)
     cli("check", "log.csv")
