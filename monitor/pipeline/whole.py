@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from datetime import datetime
+from functools import partial
 from typing import TYPE_CHECKING
 
 from monitor import rules, sources
@@ -17,7 +18,7 @@ from monitor.sources.instalments import huge_file, stage_instalments
 from monitor.staging import Reading
 from monitor.store.answers import has_answers, read_rejections
 from monitor.store.database import Database, moved_to_disk
-from monitor.store.merge import merge_staged
+from monitor.store.merge import merge_instalment, merge_staged
 from monitor.wording import counted
 
 if TYPE_CHECKING:
@@ -50,7 +51,7 @@ def _load_in_instalments(database: Database, settings: Settings, reading: Readin
         return False
     try:
         with moved_to_disk(database):
-            stage_instalments(database, settings, huge, lambda part: merge_staged(database, [part]))
+            stage_instalments(database, settings, huge, partial(merge_instalment, database))
     except MonitorError:
         return False
     return True

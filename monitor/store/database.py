@@ -3,7 +3,7 @@
 import tempfile
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 
 import duckdb
@@ -16,8 +16,8 @@ MIGRATIONS = sorted((Path(__file__).parent / "migrations").glob("*.sql"))
 LOCK_PATIENCE_SECONDS = 120.0
 
 # Beyond its limit DuckDB spills to disk. Left alone, it would take 80% of the machine.
-_USUAL_MB, _MOST_MB, _MB_PER_ROW = 1100, 3200, 0.00022
-_SLOW_CODECS = "alp,alprd,dict_fsst,fsst,rle,roaring,zstd"  # all but bit-packing
+_USUAL_MB, _ON_DISK_MB, _MOST_MB, _MB_PER_ROW = 1100, 2400, 3200, 0.00022
+_SLOW_CODECS = "alp,alprd,bitpacking,dict_fsst,fsst,roaring,zstd"  # all but run lengths
 
 _OPTIONS: dict[str, str | bool | int | float | list[str]] = {
     "autoinstall_known_extensions": False,
@@ -64,20 +64,23 @@ def scratch_store() -> Iterator[Database]:
 
 @contextmanager
 def moved_to_disk(database: Database) -> Iterator[None]:
-    """Carry on with an empty scratch store as a file, whose compressed rows need never spill.
+    """Carry on with an empty scratch store as a file, for more rows than memory holds.
 
-    After an error, it is the empty store in memory again.
+    A spilt block is written again whenever it has been read; a file's block is written once.
+    After an error, the store is the empty one in memory again.
     """
     [(folder,)] = database.execute("SELECT current_setting('temp_directory')").fetchall()
     path = str(Path(folder, "scratch.duckdb")).replace("'", "''")
     database.execute(f"""
-        ATTACH '{path}' AS on_disk (RECOVERY_MODE no_wal_writes); USE on_disk;
+        ATTACH '{path}' AS on_disk (RECOVERY_MODE no_wal_writes);
+        USE on_disk;
         SET checkpoint_threshold = '1TB';
         SET disabled_compression_methods = '{_SLOW_CODECS}'
     """)
     _migrate(database, 0)
     try:
-        yield
+        with _memory_raised(database, _ON_DISK_MB):
+            yield
     except Exception:
         database.execute("USE memory; DETACH on_disk")
         raise
@@ -95,10 +98,13 @@ def transaction(database: Database) -> Iterator[None]:
     database.commit()
 
 
-@contextmanager
-def room_for(database: Database, rows: int) -> Iterator[None]:
+def room_for(database: Database, rows: int) -> AbstractContextManager[None]:
     """More memory for a large load, since a join that spills takes several times as long."""
-    megabytes = min(max(rows * _MB_PER_ROW, _USUAL_MB), _MOST_MB)
+    return _memory_raised(database, min(max(rows * _MB_PER_ROW, _USUAL_MB), _MOST_MB))
+
+
+@contextmanager
+def _memory_raised(database: Database, megabytes: float) -> Iterator[None]:
     database.execute(f"SET memory_limit = '{megabytes:.0f}MB'")
     yield
     database.execute(f"SET memory_limit = '{_USUAL_MB}MB'")

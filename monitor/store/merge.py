@@ -31,6 +31,11 @@ def merge_staged(database: Database, deliveries: Sequence[Delivery]) -> Change:
         return _merge(database, deliveries)
 
 
+def merge_instalment(database: Database, delivery: Delivery) -> Change:
+    """Leaves the memory limit alone, which would empty DuckDB's cache between instalments."""
+    return _merge(database, [delivery])
+
+
 def _merge(database: Database, deliveries: Sequence[Delivery]) -> Change:
     record_deliveries(database, deliveries)
     _replace_rejects(database)

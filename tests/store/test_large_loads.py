@@ -8,11 +8,10 @@ import pytest
 
 import monitor
 from monitor.errors import MonitorError
-from monitor.pipeline import whole
 from monitor.simulate import Scenario, Shift, simulate
 from monitor.sources import parts
 from monitor.sources.text import Content
-from monitor.store import answers, coding
+from monitor.store import answers, coding, merge
 
 BLOCK_BYTES = 4096
 
@@ -40,15 +39,15 @@ def cut_small(monkeypatch):
     """Makes a small file count as huge. Returns the extent of each delivery that is then stored."""
 
     def cut(part_bytes):
-        extents, merge, blocks = [], whole.merge_staged, Content.blocks
+        extents, record = [], merge.record_deliveries
 
         def noting(database, deliveries):
             extents.extend(each.extent for each in deliveries)
-            return merge(database, deliveries)
+            record(database, deliveries)
 
-        monkeypatch.setattr(whole, "merge_staged", noting)
+        monkeypatch.setattr(merge, "record_deliveries", noting)
         monkeypatch.setattr(parts, "PART_BYTES", part_bytes)
-        monkeypatch.setattr(blocks, "__defaults__", (0, BLOCK_BYTES))
+        monkeypatch.setattr(Content.blocks, "__defaults__", (0, BLOCK_BYTES))
         return extents
 
     return cut
