@@ -51,11 +51,20 @@ def measure(folder: Path, repeats: int, seed: int, *, huge: bool) -> None:
         compare(work, idle, f"peer on {SMALL:,}", small_peer)
 
     if huge:
-        log = simulated_log(log, HUGE, seed)
-        whole = timed([*MONITOR, "check", log, "--json"], folder)
-        assert json.loads(whole.output)["ratings"] == HUGE
-        ratio = f"{whole.seconds / large.seconds:.1f}x the time"
-        print_row(f"`check`, {HUGE:,} ratings", whole, f"`check` on {LARGE:,}", ratio)
+        measure_huge(folder, seed)
+
+
+def measure_huge(folder: Path, seed: int) -> None:
+    """The machine's speed drifts, so the large log is timed just before the huge one and after."""
+    huge_log = simulated_log(folder / "huge.csv", HUGE, seed)
+    large_log = simulated_log(folder / "large.csv", LARGE, seed)
+    logs = [large_log] * 3 + [huge_log] + [large_log] * 2
+    timings = [timed([*MONITOR, "check", log, "--json"], folder) for log in logs]
+    huge = timings.pop(logs.index(huge_log))
+    assert json.loads(huge.output)["ratings"] == HUGE
+    large = median(timings)
+    ratio = f"{huge.seconds / large.seconds:.1f}x the time"
+    print_row(f"`check`, {HUGE:,} ratings", huge, f"`check` on {LARGE:,}: {large}", ratio)
 
 
 def simulated_log(path: Path, ratings: int, seed: int, *, raters: int = 50, start: int = 0) -> Path:
