@@ -23,6 +23,7 @@ from monitor.store.memos import recall, remember
 # The newest checkpoint stays this many answers back, so that slightly late rows fall after it.
 LAG = 1_000
 SPREAD = 8
+CHECKPOINTS_AT_ONCE = 5  # the answers after the first are copied, so it is at most 4M back
 # A changed answer further back than this is judged anew by the next thorough run, not by this one.
 MOST_REFOLDED = 200_000
 
@@ -105,7 +106,7 @@ class Fold:
 
 def _cuts(moments: Ints, start: int) -> Iterator[int]:
     """Where to save checkpoints: ever closer to the end, and never inside one moment."""
-    lags = [LAG * SPREAD**step for step in range(5, -1, -1)]
+    lags = [LAG * SPREAD**step for step in reversed(range(CHECKPOINTS_AT_ONCE))]
     for row in [len(moments) - lag for lag in lags if lag < len(moments)]:
         cut = int(np.searchsorted(moments, moments[row]))
         if cut - start >= LAG:

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from monitor.campaign import Rejection
 from monitor.ratings import Ints
 from monitor.store import census
-from monitor.store.database import Database
+from monitor.store.database import Database, shed_cache
 
 Columns = dict[str, NDArray[Any]]
 
@@ -93,6 +93,7 @@ def fetch_answers(
         for name, each in part.items():
             whole[name][filled : filled + len(each)] = each
         filled += len(each)
+    shed_cache(database)
     return {name: each[:filled] for name, each in whole.items()}
 
 

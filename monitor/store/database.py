@@ -16,7 +16,8 @@ MIGRATIONS = sorted((Path(__file__).parent / "migrations").glob("*.sql"))
 LOCK_PATIENCE_SECONDS = 120.0
 
 # Beyond its limit DuckDB spills to disk. Left alone, it would take 80% of the machine.
-_USUAL_MB, _ON_DISK_MB, _MOST_MB, _MB_PER_ROW = 1100, 2400, 3200, 0.00022
+_LEAST_MB, _USUAL_MB, _ON_DISK_MB, _MOST_MB = 400, 1100, 2400, 3200
+_MB_PER_ROW = 0.00022
 _SLOW_CODECS = "alp,alprd,bitpacking,dict_fsst,fsst,roaring,zstd"  # all but run lengths
 
 _OPTIONS: dict[str, str | bool | int | float | list[str]] = {
@@ -103,11 +104,21 @@ def room_for(database: Database, rows: int) -> AbstractContextManager[None]:
     return _memory_raised(database, min(max(rows * _MB_PER_ROW, _USUAL_MB), _MOST_MB))
 
 
+def shed_cache(database: Database) -> None:
+    """Hand back the memory of blocks that were read, where Python is about to need it."""
+    _limit_memory(database, _LEAST_MB)
+    _limit_memory(database, _USUAL_MB)
+
+
 @contextmanager
 def _memory_raised(database: Database, megabytes: float) -> Iterator[None]:
-    database.execute(f"SET memory_limit = '{megabytes:.0f}MB'")
+    _limit_memory(database, megabytes)
     yield
-    database.execute(f"SET memory_limit = '{_USUAL_MB}MB'")
+    _limit_memory(database, _USUAL_MB)
+
+
+def _limit_memory(database: Database, megabytes: float) -> None:
+    database.execute(f"SET memory_limit = '{megabytes:.0f}MB'")
 
 
 def _create(path: Path) -> None:
