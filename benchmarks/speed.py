@@ -56,15 +56,28 @@ def measure(folder: Path, repeats: int, seed: int, *, huge: bool) -> None:
 
 def measure_huge(folder: Path, seed: int) -> None:
     """The machine's speed drifts, so the large log is timed just before the huge one and after."""
-    huge_log = simulated_log(folder / "huge.csv", HUGE, seed)
-    large_log = simulated_log(folder / "large.csv", LARGE, seed)
-    logs = [large_log] * 3 + [huge_log] + [large_log] * 2
-    timings = [timed([*MONITOR, "check", log, "--json"], folder) for log in logs]
-    huge = timings.pop(logs.index(huge_log))
-    assert json.loads(huge.output)["ratings"] == HUGE
-    large = median(timings)
-    ratio = f"{huge.seconds / large.seconds:.1f}x the time"
-    print_row(f"`check`, {HUGE:,} ratings", huge, f"`check` on {LARGE:,}: {large}", ratio)
+    logs = {size: simulated_log(folder / f"{size}.csv", size, seed) for size in (HUGE, LARGE)}
+    for work, measured in [("`check`", check), ("first `run --once`", first_run)]:
+        sizes = [LARGE, LARGE, LARGE, HUGE, LARGE, LARGE]
+        timings = [measured(logs[size], size) for size in sizes]
+        huge = timings.pop(sizes.index(HUGE))
+        large = median(timings)
+        ratio = f"{huge.seconds / large.seconds:.1f}x the time"
+        print_row(f"{work}, {HUGE:,} ratings", huge, f"on {LARGE:,}: {large}", ratio)
+
+
+def check(log: Path, ratings: int) -> Timing:
+    timing = timed([*MONITOR, "check", log, "--json"], log.parent)
+    assert json.loads(timing.output)["ratings"] == ratings
+    return timing
+
+
+def first_run(log: Path, ratings: int) -> Timing:
+    with tempfile.TemporaryDirectory(dir=log.parent) as campaign:
+        Path(campaign, "rules.yaml").write_text(f"sources: [../{log.name}]\nweekly_report: off\n")
+        timing = timed(RUN, Path(campaign))
+    assert f"{ratings:,} new ratings" in timing.output
+    return timing
 
 
 def simulated_log(path: Path, ratings: int, seed: int, *, raters: int = 50, start: int = 0) -> Path:
