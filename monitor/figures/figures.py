@@ -12,6 +12,8 @@ from monitor.stats.agreement_pairs import Pairs, pair_agreement
 from monitor.stats.agreement_patterns import find_patterns
 from monitor.stats.by_item import ByItem, by_item
 from monitor.stats.codes import determines
+from monitor.stats.intervals import Estimate
+from monitor.stats.reliability import alpha_basis, main_alpha
 
 # With more raters, pairs within task types run to millions. `monitor export pairs` has them all.
 MAX_RATERS_FOR_PAIRS_BY_TASK_TYPE = 100
@@ -32,6 +34,15 @@ class Figures:
     @property
     def codebook(self) -> Codebook:
         return self.ratings.codebook
+
+    @property
+    def alpha(self) -> Estimate | None:
+        """The one alpha to show for the question, wherever there is room for only one."""
+        return main_alpha(self.agreement, self.codebook.scale)
+
+    @property
+    def alpha_on(self) -> str:
+        return alpha_basis(self.codebook.scale)
 
     @cached_property
     def task_type_pairs(self) -> Pairs:

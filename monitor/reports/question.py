@@ -27,7 +27,7 @@ from monitor.stats.agreement import Agreement
 from monitor.stats.gold import slack
 from monitor.stats.intervals import Estimate
 from monitor.stats.rates import count_answers
-from monitor.stats.reliability import FEWEST_ITEMS, TENTATIVE, main_alpha
+from monitor.stats.reliability import FEWEST_ITEMS, TENTATIVE
 from monitor.store.notes import Note
 
 if TYPE_CHECKING:
@@ -121,7 +121,7 @@ class Question:
 
     @property
     def alpha(self) -> Estimate | None:
-        return main_alpha(self.agreement, self.log.codebook.scale)
+        return self.figures.alpha
 
     @property
     def agreement_is_low(self) -> bool:

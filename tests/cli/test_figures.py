@@ -6,7 +6,8 @@ import pandas as pd
 import pytest
 from sklearn.metrics import cohen_kappa_score
 
-from monitor.simulate import THREE_LEVEL, Scenario, classes, simulate
+from monitor.simulate import FIVE_POINT, THREE_LEVEL, Scenario, classes, simulate
+from tests.reports.builders import text_of
 
 UNLIKELY = "groups: {unlikely: [contrastive_1, contrastive_2, ultimate, penultimate]}"
 
@@ -89,6 +90,23 @@ def test_many_questions_get_a_line_each(cli, monkeypatch):
     lines = tables(cli, monkeypatch, log, "--question-column", "asked")
     assert len(lines) < 25
     assert any("15 of 20 questions" in line for line in lines)
+
+
+def test_the_terminal_and_the_report_give_a_question_the_same_alpha_and_say_which(cli):
+    log = simulate(Scenario(raters=3, items=200, scale=FIVE_POINT), seed=1).frame()
+    log = log.rename(columns={"label": "fluency"})
+    log["safe"] = np.where(log.fluency.astype(int) > 2, "yes", "no")
+    log.to_csv("log.csv", index=False)
+    check = ["check", "log.csv", "--label", "fluency,safe"]
+    found = {each["question"]: each for each in cli(*check, "--json").json["agreement"]}["fluency"]
+    assert found["alpha_ordinal"] > found["alpha"] + 0.1
+    ordinal = f"{found['alpha_ordinal']:.2f}"
+
+    out = cli(*check, "--html", "report.html").out
+    assert re.search(rf"\nfluency .* {ordinal} \(", out)
+    assert "on the ordered labels for fluency.\nAlpha is on present or not for safe." in out
+    in_report = text_of(Path("report.html").read_text(), "questions")
+    assert re.search(rf"fluency 600 \d+ {ordinal} \(.*?\) the ordered labels", in_report)
 
 
 def test_names_are_neither_markup_nor_control_codes(cli):
