@@ -85,7 +85,7 @@ def _show_pairs(title: str, pairs: Pairs, codebook: Codebook) -> None:
     shown = pairs
     if len(pairs) > MAX_PAIRS:
         # The top of the interval, unlike kappa itself, is not low merely for lack of items.
-        shown = pairs[np.lexsort((-pairs.n, pairs.kappa.high, pairs.n < TOO_FEW))[:MAX_PAIRS]]
+        shown = pairs[np.lexsort((-pairs.n, pairs.kappa.value, pairs.kappa.high))[:MAX_PAIRS]]
     weighted = codebook.scale.ordinal and len(codebook.scale.labels) > 2
     width = 12 if weighted else 18
     heading(title if codebook.scale.present is None else f"{title}, present or not")
@@ -104,4 +104,4 @@ def _show_pairs(title: str, pairs: Pairs, codebook: Codebook) -> None:
         ],
         left=2,
     )
-    say_left_out(len(shown), len(pairs), "pairs, the surest to be low", ALL_PAIRS)
+    say_left_out(len(shown), len(pairs), "pairs, by kappa's upper bound, lowest first", ALL_PAIRS)

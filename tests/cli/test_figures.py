@@ -84,6 +84,16 @@ def test_a_crowd_with_long_names_stays_short_and_no_row_wraps(cli, monkeypatch, 
     assert not [line for line in lines if line.startswith("   ")]
 
 
+def test_a_pair_that_is_surely_low_comes_before_healthy_pairs_with_more_items(cli, monkeypatch):
+    healthy = [(f"ok{rater}", item, item % 2) for rater in range(6) for item in range(12)]
+    opposed = [(f"odd{side}", item, (item + side) % 2) for side in (0, 1) for item in range(20, 29)]
+    barely_met = [("new0", 30, 0), ("new1", 30, 1)]
+    log = pd.DataFrame(healthy + opposed + barely_met, columns=["rater", "item", "label"])
+    first, *_, footer = tables(cli, monkeypatch, log)[-11:]
+    assert first.split()[:3] == ["odd0", "odd1", "9"]
+    assert footer.startswith("10 of 17 pairs, by kappa's upper bound, lowest first.")
+
+
 def test_many_questions_get_a_line_each(cli, monkeypatch):
     log = simulate(Scenario(raters=3, items=400), seed=1).frame()
     log["asked"] = "q" + log["item"].str[-2:].astype(int).mod(20).astype(str)
