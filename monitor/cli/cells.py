@@ -1,5 +1,8 @@
 """What the terminal's tables have in common."""
 
+import textwrap
+from collections.abc import Sequence
+
 from monitor.cli.terminal import say
 
 NAME_WIDTH = 24
@@ -12,6 +15,14 @@ def short(name: str, width: int = NAME_WIDTH) -> str:
     name = " ".join(name.split())
     tail = max(width // 3, 1)
     return name if len(name) <= width else f"{name[: width - tail - 1]}…{name[-tail:]}"
+
+
+def headings(names: Sequence[str], width: int) -> list[str]:
+    """Short names for columns; or, if two would then read alike, whole ones on several lines."""
+    shortened = [short(name, width) for name in names]
+    if len(set(shortened)) == len(names):
+        return shortened
+    return [textwrap.fill(name, width) for name in names]
 
 
 def say_left_out(shown: int, total: int, which: str, where: str) -> None:

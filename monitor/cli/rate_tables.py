@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from monitor.cli.cells import MAX_TASK_TYPES, TOO_FEW, say_left_out, short
+from monitor.cli.cells import MAX_TASK_TYPES, TOO_FEW, headings, say_left_out, short
 from monitor.cli.terminal import heading, say, table
 from monitor.figures import Answers, Figures, Rate
 from monitor.wording import percent
@@ -68,7 +68,7 @@ def _show_grid(figures: Figures) -> None:
         some = raters[first : first + across]
         if first:
             say()
-        header = ["task type", *(short(rater, GRID_WIDTH // len(some) - 3) for rater in some)]
+        header = ["task type", *headings(some, GRID_WIDTH // len(some) - 3)]
         table(header, [line(*row, some) for row in rows])
     _say_raters_left_out(len(raters), figures)
     say_left_out(len(task_types), len(figures.by_task_type), "task types, the largest", ALL_RATES)
@@ -99,7 +99,7 @@ def _show_shares(figures: Figures) -> None:
 
     name_width = min(max(len(rate.rater) for rate in rates), 16)
     room = (GRID_WIDTH + 7 - name_width) // (len(labels) + len(others))
-    titles = [short(names[code], room - 3) for code in labels]
+    titles = headings([names[code] for code in labels], room - 3)
     heading("Share of each label")
     table(["rater", "ratings", *titles, *others], map(line, rates))
     _say_raters_left_out(len(rates), figures)

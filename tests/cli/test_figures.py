@@ -94,6 +94,15 @@ def test_a_pair_that_is_surely_low_comes_before_healthy_pairs_with_more_items(cl
     assert footer.startswith("10 of 17 pairs, by kappa's upper bound, lowest first.")
 
 
+def test_labels_that_differ_only_in_the_middle_get_distinct_headings(cli, monkeypatch):
+    labels = ["Strongly disagree", "Disagree", "Neutral", "Agree", "Strongly agree"]
+    log = pd.DataFrame({"rater": "Ana Maria", "item": range(5), "label": labels})
+    lines = tables(cli, monkeypatch, log)
+    upper, lower = lines[lines.index("Share of each label") + 1 :][:2]
+    assert upper.split() == ["Strongly", "Strongly"]
+    assert lower.split()[2:] == ["disagree", "Disagree", "Neutral", "Agree", "agree"]
+
+
 def test_many_questions_get_a_line_each(cli, monkeypatch):
     log = simulate(Scenario(raters=3, items=400), seed=1).frame()
     log["asked"] = "q" + log["item"].str[-2:].astype(int).mod(20).astype(str)
