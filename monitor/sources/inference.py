@@ -51,9 +51,10 @@ def infer_layout(
 def _with_whole_key(roles: Roles, layout: Layout) -> Layout:
     """Stop where a guessed key would let answers to different prompts supersede one another."""
     measures = [each.column for each in (layout.duration, layout.clip_length) if each]
-    used = [*layout.time, *measures, *(answer.column for answer in layout.answers)]
+    labels = [answer.column for answer in layout.answers]
+    used = [*layout.time, *measures, *labels, *(each.gold for each in layout.answers if each.gold)]
     key = [*layout.item, *filter(None, [layout.question])]
-    part = layout.rater and roles.missing_key_part(layout.rater, key, used)
+    part = layout.rater and roles.missing_key_part(layout.rater, key, labels[0], used)
     if not part:
         return layout
     item = ",".join(layout.item)

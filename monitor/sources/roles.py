@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from math import comb
 
 from monitor.config import Settings
 from monitor.errors import MonitorError, suggestion
@@ -14,6 +15,8 @@ from monitor.sources.table import Table, column_key
 from monitor.wording import listed
 
 _REMARK = re.compile("comment|feedback|remark|note|reason|explanation|rationale", re.IGNORECASE)
+_ENOUGH_PAIRS = 100
+_FAR_MORE_AGREEMENT = 0.2
 
 
 @dataclass(frozen=True)
@@ -53,15 +56,21 @@ class Roles:
             return tuple(content)
         raise self._unnamed("says what was rated. Name one or more with --item")
 
-    def missing_key_part(self, rater: str, key: Sequence[str], used: Sequence[str]) -> str | None:
+    def missing_key_part(
+        self, rater: str, key: Sequence[str], label: str, used: Sequence[str]
+    ) -> str | None:
         """A column that tells apart most "repeats", as the emotion that a clip is rated for."""
         slot = [name for name in (rater, *key) if name not in PATH_RATERS]
-        rows, slots = len(self.table.sample), self.distinct(*slot)
-        if rows - slots < max(3, rows / 10):
+        rows = len(self.table.sample)
+        repeats = rows - self.distinct(*slot)
+        if repeats < 3:
             return None
         for name in self.table.names:
             is_category = name not in used and self.distinct(name) <= rows / 2
-            if is_category and rows - self.distinct(*slot, name) <= (rows - slots) / 10:
+            if not is_category or rows - self.distinct(*slot, name) > repeats / 10:
+                continue
+            # In a crowd few raters meet an item twice, and a session would tell those apart too.
+            if repeats >= rows / 10 or self._divides_items(name, key, slot, label):
                 return name
         return None
 
@@ -151,6 +160,25 @@ class Roles:
 
     def distinct(self, *columns: str) -> int:
         return len(set(zip(*map(self.table.values, columns), strict=True)))
+
+    def _pairs(self, *columns: str) -> int:
+        """How many pairs of rows are alike in these columns."""
+        alike = Counter(zip(*map(self.table.values, columns), strict=True))
+        return sum(comb(rows, 2) for rows in alike.values())
+
+    def _divides_items(
+        self, name: str, key: Sequence[str], slot: Sequence[str], label: str
+    ) -> bool:
+        """Whether a column cuts items into parts, with far more agreement within than across."""
+        within = self._pairs(*key, name)
+        across = self._pairs(*key) - within
+        # A column that restates the label tells apart only the answers that changed.
+        may_restate_label = self._pairs(*slot, label, name) == self._pairs(*slot, label)
+        if may_restate_label or within < _ENOUGH_PAIRS or across < max(_ENOUGH_PAIRS, within / 2):
+            return False
+        agree_within = self._pairs(*key, name, label)
+        agree_across = self._pairs(*key, label) - agree_within
+        return agree_within / within - agree_across / across > _FAR_MORE_AGREEMENT
 
     def _free(self) -> list[str]:
         """The columns that no flag has claimed."""

@@ -1,6 +1,7 @@
 """Which column is what: inferred from ordinary names, or else asked for by its flag."""
 
 import json
+import random
 
 import pytest
 
@@ -44,6 +45,46 @@ def test_a_clip_rated_for_several_emotions_is_not_taken_for_repeats(look):
     text = as_csv(rows, ("rater", "clip", "emotion", "label"))
     assert "--item clip,emotion" in look(text).failure
     assert len(set(look(text, item="clip,emotion").keys)) == 10
+
+
+PETS = ("cat", "dog", "bird")
+
+
+def crowd_answers(chance, things):
+    """Three of 60 raters on each thing, mostly right."""
+    for thing in things:
+        truth = chance.choice(PETS)
+        for rater in chance.sample(range(60), 3):
+            yield f"w{rater}", thing, truth if chance.random() < 0.85 else chance.choice(PETS)
+
+
+def test_a_missing_part_of_the_item_is_noticed_in_a_crowd(look):
+    sides = [(image, side) for image in range(200) for side in ("left", "right")]
+    rows = [(who, *thing, label) for who, thing, label in crowd_answers(random.Random(1), sides)]
+    text = as_csv(rows, ("worker", "image", "side", "label"))
+    assert "--item image,side" in look(text).failure
+
+
+BESIDE_THE_POINT = {
+    "session": lambda chance, rater, label, is_again: f"{rater}-{is_again}",
+    "batch": lambda chance, rater, label, is_again: 1 + is_again,
+    "day": lambda chance, rater, label, is_again: chance.randrange(2) + 2 * is_again,
+    "device": lambda chance, rater, label, is_again: chance.randrange(8),
+    "shown_as": lambda chance, rater, label, is_again: label.title(),
+}
+
+
+@pytest.mark.parametrize("column", BESIDE_THE_POINT)
+@pytest.mark.parametrize("corrects", [False, True])
+def test_a_crowd_that_sometimes_answers_again_is_not_stopped(look, column, corrects):
+    chance, rows = random.Random(1), []
+    for rater, image, label in crowd_answers(chance, range(300)):
+        later = PETS[PETS.index(label) - corrects]
+        for is_again, said in enumerate([label, later] if chance.random() < 0.05 else [label]):
+            rows.append(
+                (rater, image, BESIDE_THE_POINT[column](chance, rater, said, is_again), said)
+            )
+    assert len(look(as_csv(rows, ("worker", "image", column, "label"))).ratings) == len(rows)
 
 
 def test_a_misspelt_flag_gets_a_suggestion(look):
