@@ -62,9 +62,8 @@ def _columns(votes: Votes, adjusted: Adjusted | None) -> dict[str, Any]:
         columns["labels"] = _labels_as_json(votes.ratings)
     else:
         columns |= {f"label_{name}": categorical(given) for name, given in _by_rater(votes).items()}
-    if question := votes.ratings.codebook.question:
-        columns["question"] = question
-    return columns
+    question = votes.ratings.codebook.question
+    return columns if question is None else {"question": question} | columns
 
 
 def _by_rater(votes: Votes) -> dict[str, Categories]:

@@ -79,6 +79,13 @@ def test_ratings_keep_the_logs_order_and_labels_go_by_question_and_key(cli):
     assert exported("labels") == [asked[at] for at in (1, 3, 2, 0)]
 
 
+@pytest.mark.parametrize("table", ["ratings", "rates", "calibration", "labels"])
+def test_the_question_is_the_first_column(cli, table):
+    Path("log.csv").write_text("rater,item,tone,pace\nann,1,yes,no\nbo,1,no,no\n")
+    cli("export", table, "log.csv", "--label", "tone,pace")
+    assert next(iter(rows(f"{table}.csv")[0])) == "question"
+
+
 def test_the_stored_campaign_exports_what_its_log_does(cli, log):
     cli("run", "--once")
     for table in ("ratings", "labels"):
