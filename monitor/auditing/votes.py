@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from monitor.ratings import Bools, Categories, Ints, Ratings, Scale
+from monitor.ratings import Bools, Categories, Ints, Ratings
 from monitor.stats.codes import combined, compact, places_by_name
 
 TIE = -1
@@ -58,11 +58,13 @@ class Votes:
 
     @cached_property
     def task_types(self) -> Categories:
-        """An item rated under several task types counts under the first by name."""
+        """An item rated under several task types counts under its commonest, then by name."""
         names = self.ratings.codebook.task_types
         place = places_by_name(names).astype(np.int32)
         first = np.full(len(self.items), len(names), dtype=np.int32)
-        np.minimum.at(first, self.item_of_rating, place[self.ratings.task_type])
+        item, task_type = self.item_of_rating, self.ratings.task_type
+        _, leads = _commonest(item, task_type)
+        np.minimum.at(first, item[leads], place[task_type[leads]])
         used, codes = compact(first)
         return Categories(codes, tuple(np.array(sorted(names), dtype=object)[used]))
 
@@ -73,14 +75,10 @@ class Votes:
 
 def count_votes(ratings: Ratings) -> Votes:
     ratings = ratings.standing
-    classes, class_of_label = _class_names(ratings.codebook.scale), ratings.codebook.scale.classes
+    classes, class_of_label = ratings.codebook.scale.class_names, ratings.codebook.scale.classes
     items, item = compact(ratings.item)
     cast = class_of_label[ratings.label]
-    alike = combined(item, cast)
-    backing = np.bincount(alike)[alike]
-    support = np.zeros(len(items), dtype=np.int64)
-    np.maximum.at(support, item, backing)
-    leads = backing == support[item]
+    support, leads = _commonest(item, cast)
     majority = np.empty(len(items), dtype=np.int32)
     majority[item[leads]] = cast[leads]
     majority[np.bincount(item[leads]) > support] = TIE
@@ -90,8 +88,10 @@ def count_votes(ratings: Ratings) -> Votes:
     )
 
 
-def _class_names(scale: Scale) -> tuple[str, ...]:
-    """In the log's own words, where it has just one for each class."""
-    if scale.present and sorted(scale.present) == [False, True]:
-        return scale.labels[scale.present.index(False)], scale.labels[scale.present.index(True)]
-    return scale.class_names
+def _commonest(item: Ints, value: Ints) -> tuple[Ints, Bools]:
+    """By item, how many ratings have its commonest value; by rating, whether it has such a one."""
+    alike = combined(item, value)
+    backing = np.bincount(alike)[alike]
+    support = np.zeros(int(item.max(initial=-1)) + 1, dtype=np.int64)
+    np.maximum.at(support, item, backing)
+    return support, backing == support[item]

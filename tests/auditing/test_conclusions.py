@@ -53,6 +53,15 @@ def test_figures_within_task_types_match_krippendorff_and_pandas(voicenet, voice
         assert list(row) == pytest.approx(expected, abs=1e-6)
 
 
+def test_an_item_counts_under_the_task_type_that_most_of_its_ratings_have(log_of):
+    log = log_of(["++-", "--+"] * 2, task_type=["chat", "chat", "review", "review"])
+    log.loc[log.index[-1], "task_type"] = "chat"
+    audited, checked = monitor.audit(log, item="item"), monitor.check(log, item="item")
+    for found in (audited, checked):
+        by_task_type = found.to_dict()["agreement"]["by_task_type"]
+        assert [each["shared_items"] for each in by_task_type] == [2, 2]
+
+
 def test_closeness_to_the_majority_matches_pandas(voicenet, voicenet_audit):
     present = by_prompt(voicenet) != "not_present"
     expected = present.eq(present.sum(axis=1) > 1, axis=0).mean().to_dict()
