@@ -60,7 +60,12 @@ class Scale:
 
     @property
     def class_names(self) -> tuple[str, ...]:
-        return self.labels if self.present is None else ("absent", "present")
+        """In the log's own words, where it has just one for each class."""
+        if self.present is None:
+            return self.labels
+        if sorted(self.present) == [False, True]:
+            return self.labels[self.present.index(False)], self.labels[self.present.index(True)]
+        return "absent", "present"
 
 
 @dataclass(frozen=True)

@@ -38,7 +38,7 @@ def test_declared_anchors_are_not_proposed_again_and_a_small_pilot_gives_all_it_
 
 def test_gold_outranks_the_pilots_answer():
     [anchor] = propose_anchors(from_matrix([[0], [0], [1]], YES_NO, gold=np.ones(3, int)), 1)
-    assert (anchor.label, anchor.kind, anchor.agreeing) == ("present", "borderline", 1)
+    assert (anchor.label, anchor.kind, anchor.agreeing) == ("yes", "borderline", 1)
 
 
 @pytest.mark.parametrize(("item_variance", "raters"), [(0.6, 3), (0.85, 5)])

@@ -40,14 +40,24 @@ def test_a_sheet_sets_the_rater_against_the_panel_and_lists_outvoted_answers(rea
     assert "further from the panel" in text_of(page, "verdict")
     assert "All ratings 4 75% (30% to 95%) 38%" in text_of(page, "rates-1")
     assert text_of(page, "revisit-1").endswith(
-        "unclear. clip0 You: present 2 of 2 colleagues: not present"
+        "unclear. clip0 You: present 2 of 2 colleagues: absent"
     )
 
 
 def test_both_of_a_pair_who_differ_get_the_item(read):
     pages = sheets(read(answers("ann", "10"), answers("bob", "00")))
-    assert "clip0 You: present 1 of 1 colleague: not present" in text_of(pages["ann"])
+    assert "clip0 You: present 1 of 1 colleague: absent" in text_of(pages["ann"])
     assert "clip0 You: absent 1 of 1 colleague: present" in text_of(pages["bob"])
+
+
+def test_the_colleagues_answer_is_in_the_logs_own_words(read):
+    logs = [
+        answers("ann", "1").assign(label="toxisch"),
+        answers("bob", "0").assign(label="harmlos"),
+    ]
+    pages = sheets(read(*logs, present=["toxisch"]))
+    assert "You: toxisch 1 of 1 colleague: harmlos" in text_of(pages["ann"])
+    assert "You: harmlos 1 of 1 colleague: toxisch" in text_of(pages["bob"])
 
 
 def test_both_sides_of_an_even_split_get_the_item(read):

@@ -43,7 +43,6 @@ def find_revisits(ratings: Ratings, media_url: str | None) -> list[list[Revisit]
     rows = rows[np.lexsort((np.bincount(habit)[habit], margin[rows]))]
     rows = rows[later_in_group(ratings.rater[rows]) < MAX_REVISITS][::-1]
 
-    answers = yardstick.class_names if ratings.present is None else ("not present", "present")
     items = describe_items(codebook.items, ratings.item[rows], media_url)
     revisits: list[list[Revisit]] = [[] for _ in codebook.raters]
     for row, item in zip(rows, items, strict=True):
@@ -52,7 +51,7 @@ def find_revisits(ratings: Ratings, media_url: str | None) -> list[list[Revisit]
                 item=item,
                 task_type=codebook.task_types[ratings.task_type[row]],
                 own_answer=codebook.scale.labels[ratings.label[row]],
-                their_answer=answers[theirs[row]],
+                their_answer=yardstick.class_names[theirs[row]],
                 agreeing=int(agreeing[row]),
                 colleagues=int(colleagues[row]),
             )
