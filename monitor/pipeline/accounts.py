@@ -8,7 +8,7 @@ from monitor.campaign import Ledger, Rejection
 from monitor.config import Settings
 from monitor.config.rules import ScopedRule
 from monitor.pipeline.questions import Survey
-from monitor.ratings import Ratings, Scale
+from monitor.ratings import Bools, Ints, Ratings, Scale
 from monitor.scales import name_key
 from monitor.store.answers import count_items, read_rejections
 from monitor.store.database import Database
@@ -16,6 +16,7 @@ from monitor.store.sources import inferred_layouts
 from monitor.wording import counted, listed
 
 MANY_SUPERSEDED = 0.2
+MANY_RATINGS = 30
 QUESTIONS_DESCRIBED = 6
 REJECTIONS_LISTED = 1000
 
@@ -65,6 +66,36 @@ def _doubts(survey: Survey, questions: Sequence[Ratings]) -> Iterator[str]:
             f"{counted(conflicts, 'answer')} gave way to another label from the same rater, on the "
             "same item, at the same time. If a file is outdated, remove it and `monitor reload`."
         )
+    if questions and (loners := _loners(max(questions, key=len))):
+        yield (
+            f"No item rated by {listed(loners)} was rated by anyone else, though the others share "
+            "theirs. Ids are text, so look for lost leading zeros: a spreadsheet saves 00012 as 12."
+        )
+
+
+def _loners(ratings: Ratings) -> list[str]:
+    """Raters with many ratings and no item in common with anyone, where sharing is the rule."""
+    rater, item, names = ratings.rater, ratings.item, ratings.codebook.raters
+    few = np.flatnonzero(item & 63 == 0)  # One item in 64 clears everyone in most large logs.
+    sharers = rater[few][_is_shared(rater[few], item[few])]
+    if np.bincount(sharers, minlength=len(names)).all():
+        return []
+    on_shared = _is_shared(rater, item)
+    alone = np.bincount(rater[~on_shared], minlength=len(names))
+    is_loner = alone >= MANY_RATINGS
+    is_loner[rater[on_shared]] = False
+    if np.count_nonzero(on_shared) <= alone[~is_loner].sum():
+        return []
+    return [names[code] for code in np.flatnonzero(is_loner)]
+
+
+def _is_shared(rater: Ints, item: Ints) -> Bools:
+    """Whether each rating's item has another rater too."""
+    any_rater = np.empty(item.max(initial=0) + 1, dtype=rater.dtype)
+    any_rater[item] = rater
+    has_another = np.zeros(len(any_rater), dtype=bool)
+    has_another[item[any_rater[item] != rater]] = True
+    return has_another[item]
 
 
 def _conflicts(ratings: Ratings) -> int:
