@@ -80,7 +80,7 @@ def _campaign(source: Log, config: Location | None, keywords: dict[str, Any]) ->
     if isinstance(source, str | os.PathLike):
         source = [source]
     if isinstance(source, Sequence):
-        keywords["sources"] = [Path(each).expanduser().absolute() for each in source]
+        keywords["sources"] = [_path(each) for each in source]
     elif source is None:
         config = config or "rules.yaml"
     elif hasattr(source, "iloc"):
@@ -91,3 +91,10 @@ def _campaign(source: Log, config: Location | None, keywords: dict[str, Any]) ->
     with scratch_store() as database:
         pipeline.load(database, settings, frame=frame)
         yield pipeline.read_campaign(database, settings, judge=False)
+
+
+def _path(entry: object) -> Path:
+    if not isinstance(entry, str | os.PathLike):
+        advice = " Join DataFrames into one with pd.concat." if hasattr(entry, "iloc") else ""
+        raise MonitorError(f"A list may hold only paths, not a {type(entry).__name__}.{advice}")
+    return Path(entry).expanduser().absolute()

@@ -76,3 +76,9 @@ def test_a_column_of_free_text_is_refused_as_the_label():
     frame = pd.DataFrame({"rater": "a", "item": range(1500), "label": range(1500)})
     with pytest.raises(monitor.MonitorError, match="--label"):
         monitor.check(frame.assign(label=frame["label"].map("comment {}".format)))
+
+
+@pytest.mark.parametrize(("entry", "advice"), [(small_log(), "pd.concat"), ({}, "not a dict")])
+def test_a_list_of_anything_but_paths_is_refused(entry, advice):
+    with pytest.raises(monitor.MonitorError, match=advice):
+        monitor.check([entry, entry])
