@@ -39,10 +39,13 @@ class Content:
     def blocks(self, start: int = 0, size: int = _BLOCK_BYTES) -> Iterator[bytes]:
         """The bytes unzipped, and UTF-16 as UTF-8, so that a line feed is always one byte."""
         blocks = self._unzipped(start, size)
-        if not self.is_utf16:
-            return blocks
-        decode = codecs.getincrementaldecoder("utf-16")().decode
-        return (decode(block).encode() for block in blocks)
+        if self.is_utf16:
+            decode = codecs.getincrementaldecoder("utf-16")().decode
+            blocks = (decode(block).encode() for block in blocks)
+        try:
+            yield from blocks
+        except UnicodeDecodeError:
+            raise _not_text(self.path) from None
 
     def texts(
         self,
@@ -99,7 +102,8 @@ class Content:
 
     @cached_property
     def _line_feed(self) -> bytes:
-        return _UTF16_LINE_FEEDS.get(next(self._unzipped(0, 2), b""), b"\n")
+        mark = next(self._unzipped(0, 4), b"")  # UTF-32's begins as UTF-16's does.
+        return b"\n" if mark == codecs.BOM_UTF32_LE else _UTF16_LINE_FEEDS.get(mark[:2], b"\n")
 
     def _raw(self, start: int, end: int) -> bytes:
         with self.path.open("rb") as file:
@@ -145,7 +149,9 @@ def _decode(data: bytes, path: Path) -> "CharsetMatch":
         data, cp_isolation=["utf_8", "cp1252"], threshold=0.7, preemptive_behaviour=False
     )
     if not matches:
-        raise MonitorError(
-            f"{path} is not text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8."
-        )
+        raise _not_text(path)
     return max(matches, key=lambda match: match.encoding == "utf_8")
+
+
+def _not_text(path: Path) -> MonitorError:
+    return MonitorError(f"{path} is not text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8.")

@@ -62,6 +62,14 @@ def test_a_damaged_file_is_named_and_stops_no_other(look, tmp_path, name):
     assert len(staged.intake.deliveries) == 2
 
 
+@pytest.mark.parametrize(
+    ("encoding", "flaw"), [("utf-32-le", ""), ("utf-32-be", ""), ("utf-16-le", "\ud800")]
+)
+def test_text_that_cannot_be_decoded_is_to_be_saved_as_utf8(look, either_reader, encoding, flaw):
+    content = f"\ufeff{as_csv()}{flaw}{GOOD}".encode(encoding, "surrogatepass")
+    assert look(content).failure.endswith("Save it as UTF-8.")
+
+
 def test_a_missing_source_is_a_failure(look, tmp_path):
     assert "does not exist" in look(tmp_path / "gone.csv").failure
     assert "no log" in look(tmp_path / "*.csv").failure
