@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from monitor.sources.names import unit_in
 from monitor.wording import listed
 
 PATH_RATERS = ("@file", "@folder")
@@ -78,4 +79,7 @@ class Layout:
 
 
 def _described(measure: Measure | None) -> str | None:
-    return measure and f"{measure.column} ({measure.unit})"
+    if measure is None:
+        return None
+    column, unit = measure.column, measure.unit
+    return column if unit_in(column) == unit else f"{column} ({unit})"

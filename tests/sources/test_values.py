@@ -140,3 +140,9 @@ def test_lists_of_one_label_are_an_ordinary_question(look):
 
 def test_spans_are_refused(look):
     assert "spans or regions" in look(tagged([{"start": 1, "end": 4}]), "log.jsonl").failure
+
+
+@pytest.mark.parametrize("column", ["Dauer", "Dauer (s)"])
+def test_a_durations_unit_is_said_once(look, column):
+    staged = look(f"rater,item,label,{column}\nann,1,yes,3\n", duration=column)
+    assert staged.inferred.endswith("duration = Dauer (s)")
