@@ -1,3 +1,4 @@
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -88,6 +89,21 @@ def test_the_whole_loop_on_a_simulated_campaign(cli):
     remaining = set(pd.read_csv("redo.csv").item)
     assert remaining & spoilt
     assert not remaining & set(redone.item)
+
+
+def test_calibrate_names_every_question_that_holds_a_rater(cli):
+    def question(name, *faults):
+        log = simulate(Scenario(raters=4, items=300, item_variance=0.9, faults=faults), seed=1)
+        return log.frame().assign(asked=name)
+
+    held = [question(name, Shift(rater=0, by=0.35)) for name in ("tone", "safe")]
+    append(pd.concat([*map(question, "abc"), *held]))
+    out = cli("calibrate", "log.csv", "--question-column", "asked").out
+    for name in ("tone", "safe"):
+        assert re.search(rf"\nOn {name}\n.*\n.*\nrater_0 +hold ", out)
+        assert re.search(rf"Hold, .* \({name}\): rater_0\n", out)
+    assert "4 of 5 questions, the worst" in out
+    assert ", 1 held, " in out
 
 
 @pytest.fixture

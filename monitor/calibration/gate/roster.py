@@ -29,7 +29,19 @@ class Roster:
         worst: dict[str, Readiness] = {}
         for each in sorted(self.results, key=lambda each: (_rank(each), -each.more)):
             worst.setdefault(each.rater, each)
-        return sorted(worst.values(), key=lambda each: (_rank(each), -each.items, each.rater))
+        return sorted(worst.values(), key=_worst_first)
+
+    @property
+    def worst_first(self) -> list[Readiness]:
+        return sorted(self.results, key=_worst_first)
+
+    @property
+    def by_question(self) -> dict[str | None, list[Readiness]]:
+        """Each question's raters. Questions and raters both come worst first."""
+        questions: dict[str | None, list[Readiness]] = {}
+        for each in self.worst_first:
+            questions.setdefault(each.question, []).append(each)
+        return questions
 
     @property
     def all_pass(self) -> bool:
@@ -74,3 +86,7 @@ def judge_roster(
 
 def _rank(each: Readiness) -> int:
     return WORST_FIRST.index(each.verdict)
+
+
+def _worst_first(each: Readiness) -> tuple[int, int, str]:
+    return _rank(each), -each.items, each.rater
