@@ -14,7 +14,7 @@ from monitor.pipeline.assembly import Assembler
 from monitor.pipeline.misspellings import refuse_misspelt_names
 from monitor.pipeline.questions import survey
 from monitor.pipeline.side_tables import SideTables
-from monitor.sources.instalments import huge_file, stage_instalments
+from monitor.sources.instalments import Indivisible, huge_file, stage_instalments
 from monitor.staging import Reading
 from monitor.store.answers import has_answers, read_rejections
 from monitor.store.database import Database, moved_to_disk
@@ -52,7 +52,7 @@ def _load_in_instalments(database: Database, settings: Settings, reading: Readin
     try:
         with moved_to_disk(database):
             stage_instalments(database, settings, huge, partial(merge_instalment, database))
-    except MonitorError:
+    except Indivisible:
         return False
     return True
 

@@ -1,7 +1,7 @@
 """Staging one huge file a part at a time, since all its text at once would spill to disk."""
 
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import partial
@@ -17,6 +17,10 @@ from monitor.sources.receipts import plain_errors
 from monitor.sources.table import Database
 from monitor.sources.text import Content
 from monitor.staging import Delivery, Reading
+
+
+class Indivisible(Exception):  # noqa: N818 - not an error: the file is read again, whole
+    """The parts would not give what the whole file gives, be that its rows or its error."""
 
 
 def huge_file(settings: Settings, reading: Reading) -> HugeFile | None:
@@ -36,31 +40,40 @@ def huge_file(settings: Settings, reading: Reading) -> HugeFile | None:
 def stage_instalments(
     database: Database, settings: Settings, huge: HugeFile, store: Callable[[Delivery], object]
 ) -> None:
-    """Calls `store` once each part is staged. After an error, stage the file whole: that may
-    succeed, and otherwise names the right file and line."""
+    """Calls `store` once each part is staged, as rows that were appended to the file."""
     name = str(huge.file.content.path)
-    with (
-        plain_errors(name),
-        tempfile.TemporaryDirectory(prefix="monitor-") as scratch,
-        ThreadPoolExecutor(1) as copier,
-    ):
-        parts, precedent = huge.parts(Path(scratch)), Mark()
-        upcoming = copier.submit(next, parts, None)
+    with tempfile.TemporaryDirectory(prefix="monitor-") as scratch, ThreadPoolExecutor(1) as copier:
+        parts, first = huge.parts(Path(scratch)), None
+        upcoming = copier.submit(_next_part, parts, name)
         while part := upcoming.result():
-            upcoming = copier.submit(next, parts, None)
-            delivery = _stage_part(database, settings, part, precedent)
-            precedent = Mark(layout=delivery.position["layout"])
-            store(replace(delivery, source=name, extent="appended"))
+            upcoming = copier.submit(_next_part, parts, name)
+            delivery = _stage_part(database, settings, part, first)
+            first = first or delivery
+            store(replace(first, source=name, extent="appended"))
 
 
-def _stage_part(database: Database, settings: Settings, part: Part, precedent: Mark) -> Delivery:
+def _next_part(parts: Iterator[Part], name: str) -> Part | None:
+    try:
+        with plain_errors(name):
+            return next(parts, None)
+    except MonitorError:
+        raise Indivisible from None
+
+
+def _stage_part(
+    database: Database, settings: Settings, part: Part, first: Delivery | None
+) -> Delivery:
+    precedent = Mark(layout=first.position["layout"] if first else None)
     reading = Reading(position=lambda source: precedent.to_position())
     intake = stage(database, settings.model_copy(update={"sources": (part.path,)}), reading)
     if intake.failures:
-        raise MonitorError(intake.failures[0].reason)
+        raise Indivisible
     [delivery] = intake.deliveries
     layout = delivery.position["layout"]
+    # Rows of a tool's export, of a page of tasks, or with lists of labels depend on one another.
     if not layout or layout["page"] or CHOICES in delivery.position:
-        raise MonitorError("A tool's export, pages of tasks and lists of labels are read whole.")
+        raise Indivisible
+    if precedent.layout and layout != precedent.layout:
+        raise Indivisible
     database.execute(f"UPDATE staged SET line = line + {part.lines_skipped} WHERE line NOT NULL")
     return delivery

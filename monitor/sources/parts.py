@@ -19,6 +19,7 @@ PART_LINES = 4_000_000
 PART_BYTES = 2**30
 
 _CSV_NAME = re.compile(r"\.[ct]sv(\.gz)?$", re.IGNORECASE)
+_PARTS_THAT_FIT = 1.5  # in memory, staged at once
 _WITNESSES = 20  # so many lines that are each a sound row do not lie inside one quoted value
 
 
@@ -38,8 +39,11 @@ class HugeFile:
         if not _CSV_NAME.search(content.path.name) or is_json(content):
             return None
         first_lines = content.head.splitlines(keepends=True)[:-1]
-        part_bytes = min(PART_BYTES, PART_LINES * len(content.head) // (len(first_lines) + 1))
-        file = sniff(content, settings) if content.size > 1.5 * part_bytes else None
+        line_bytes = len(content.head) // (len(first_lines) + 1)
+        part_bytes = min(PART_BYTES, PART_LINES * line_bytes)
+        if content.size <= _PARTS_THAT_FIT * part_bytes:
+            return None
+        file = sniff(content, settings)
         if file is None or len(first_lines) < file.header_line:
             return None
         return cls(file, b"".join(first_lines[: file.header_line]), part_bytes)
