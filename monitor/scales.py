@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from difflib import get_close_matches
 
 from monitor.ratings import Scale
 
@@ -61,9 +62,12 @@ KNOWN_SCALES = (
 _NO_ANSWER = {"na", "n/a", "#n/a", "<na>", "nan", "-", "skip", "skipped"}
 
 MOST_STRAYS = 0.25  # of the answers; beyond it, the odd labels are taken as classes
+MOST_SLIPS = 0.02  # the same, on a scale that does not name presence outright
 WIDEST_FILLED_RANGE = 20
 
-_NUMBER = re.compile(r"[+-]?\d{1,15}(\.\d+)?", re.ASCII)
+_LEVELS = {level for known in KNOWN_SCALES for level in known.levels}
+# A comma is decimal in 2,5 and 0,3, but 1,3 may be two ticked boxes.
+_NUMBER = re.compile(r"[+-]?(\d{1,15}(\.\d+|,50?|,[27]5)?|0,\d+)", re.ASCII)
 # The number in "1 - Very bad".
 _STEP = re.compile(r"[+-]?\d{1,3}(?=$|\s*[-=:.)(\N{EN DASH}]\s*[^\W\d])", re.ASCII)
 
@@ -99,9 +103,11 @@ def infer_scale(
     listed = spelt(order or ([*absent, *present] if absent else ()))
     allowed = dict.fromkeys(listed, 1) or dict.fromkeys(spelt(present), 0) | dict(counts)
     scale = _in_order(listed) if order else _recognise(allowed, closed=bool(listed))
-    if not listed and not is_recognised(scale):
+    if not listed:
         given = {label: count for label, count in allowed.items() if not means_no_answer(label)}
-        if given and is_recognised(without := _recognise(given, closed=False)):
+        meant = {label: given[label] for label in _meant(given) | set(spelt(present)) & set(given)}
+        may_improve = scale.values is not None or not is_recognised(scale)
+        if may_improve and meant and is_recognised(without := _recognise(meant, closed=False)):
             scale = without
     if not present:
         return scale
@@ -135,6 +141,26 @@ def _recognise(counts: Mapping[str, int], *, closed: bool) -> Scale:
     if len(steps) == len(counts) > 2:
         return Scale(tuple(steps[step] for step in sorted(steps)), ordinal=True)
     return Scale(tuple(sorted(counts, key=label_key)))
+
+
+def _meant(counts: Mapping[str, int]) -> set[str]:
+    """The labels, less rare slips of the hand: 44 or 4? on a scale of 1 to 5, or 'agre'."""
+    total = sum(counts.values())
+    sizes = {label: abs(_value(label)) for label in counts if _NUMBER.fullmatch(label)}
+    has_gap = not any(10 < size <= WIDEST_FILLED_RANGE for size in sizes.values())
+    near = {label for label, size in sizes.items() if size <= WIDEST_FILLED_RANGE or not has_gap}
+    usual = [_words(label) for label, count in counts.items() if count >= MOST_SLIPS * total]
+    well_spelt = {
+        label
+        for label, count in counts.items()
+        if count >= MOST_SLIPS * total
+        or label_key(label) in _LEVELS
+        or not get_close_matches(_words(label), usual, cutoff=0.65)
+    }
+    for meant in (near, set(sizes), well_spelt):
+        if sum(counts[label] for label in meant) > (1 - MOST_SLIPS) * total:
+            return meant
+    return set(counts)
 
 
 def _known_scale(counts: Mapping[str, int], *, closed: bool) -> KnownScale | None:
@@ -172,7 +198,11 @@ def _number_line(values: Mapping[str, float], *, fill: bool) -> list[str]:
 
 
 def _values(labels: Sequence[str]) -> tuple[float, ...] | None:
-    return tuple(map(float, labels)) if all(map(_NUMBER.fullmatch, labels)) else None
+    return tuple(map(_value, labels)) if all(map(_NUMBER.fullmatch, labels)) else None
+
+
+def _value(number: str) -> float:
+    return float(number.replace(",", "."))
 
 
 def _words(label: str) -> str:

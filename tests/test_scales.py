@@ -55,6 +55,48 @@ def test_a_rare_odd_label_among_presence_labels_is_unknown():
     assert scale.labels == ("absent", "present")
 
 
+AGREEMENT = ("Strongly disagree", "Disagree", "Neutral", "Agree", "Strongly agree")
+
+
+@pytest.mark.parametrize(
+    ("labels", "slip"),
+    [
+        (tuple("12345"), "4?"),
+        (tuple("12345"), "44"),
+        (tuple("12345"), "can't tell"),
+        (("0", "50", "100"), "5O"),
+        (AGREEMENT, "Agre"),
+        (AGREEMENT, "Agree?"),
+        (("1 - Bad", "2 - Fair", "3 - Good"), "3 - Goof"),
+        (("no", "yes"), "yse"),
+    ],
+)
+def test_a_rare_slip_leaves_the_scale_as_it_was(labels, slip):
+    counts = dict.fromkeys(labels, 200) | {labels[0]: 2}
+    assert infer_scale(counts | {slip: 1}) == infer_scale(counts)
+    assert infer_scale(counts).labels == labels
+    assert slip in infer_scale(counts | {slip: 40}).labels
+
+
+@pytest.mark.parametrize(
+    ("usual", "rare"),
+    [
+        (["low", "medium", "high"], ["critical"]),
+        (["yes", "no"], ["unsure"]),
+        (["cat", "dog"], ["cot"]),
+        (["7", "8", "9"], ["1"]),
+        (["0", "1", "2"], ["14", "35"]),
+    ],
+)
+def test_a_rare_label_that_may_be_meant_is_kept(usual, rare):
+    assert set(rare) <= set(infer_scale(dict.fromkeys(usual, 200) | dict.fromkeys(rare, 1)).labels)
+
+
+def test_a_comma_is_decimal_unless_it_may_part_ticked_numbers():
+    assert scale_of("2", "0,5", "1,25", "0,1").values == (0.1, 0.5, 1.25, 2)
+    assert scale_of("1", "3", "1,3", "1,5").values is None
+
+
 def test_a_third_answer_beside_yes_and_no_is_not_counted_as_absent():
     scale = scale_of("yes", "no", "unsure")
     assert "unsure" in scale.labels

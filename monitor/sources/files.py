@@ -119,7 +119,7 @@ class _Stager:
             layout = insert(database, settings, tables, layout, source=source, paths=paths)
         except duckdb.Error:
             raise Irregular from None
-        account_for_lines(database, batch, settings, source=source, is_timed=bool(layout.time))
+        account_for_lines(database, batch, settings, source=source)
         return layout
 
 

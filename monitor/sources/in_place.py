@@ -1,9 +1,12 @@
 """Accounting for the lines of files that DuckDB read in place, on every core and uncounted."""
 
+from collections import Counter, defaultdict
 from collections.abc import Sequence
+from functools import partial
+from itertools import chain
 
 from monitor.config import Settings
-from monitor.scales import label_key
+from monitor.scales import infer_scale, label_key, means_no_answer
 from monitor.sources.arrivals import Arrival
 from monitor.sources.delimited import LIKE_A_HEADER
 from monitor.sources.receipts import NOT_A_ROW
@@ -15,7 +18,7 @@ class Irregular(Exception):  # noqa: N818 - not an error: the file is read again
 
 
 def account_for_lines(
-    database: Database, batch: Sequence[Arrival], settings: Settings, *, source: int, is_timed: bool
+    database: Database, batch: Sequence[Arrival], settings: Settings, *, source: int
 ) -> None:
     """Rows keep their order, so where each is one line, its place in `staged` gives its number."""
     found = database.execute(f"""
@@ -25,7 +28,7 @@ def account_for_lines(
     """).fetchall()
     if len(found) < len(batch):
         raise Irregular
-    has_strays = _has_undeclared_labels(database, settings, source)
+    has_strays = _has_unknown_labels(database, settings, source)
     shifts = [0] * len(batch)
     for index, first, rows, rejected, headers in found:
         tail, visit, table = batch[index].tail, batch[index].visit, batch[index].table
@@ -40,20 +43,23 @@ def account_for_lines(
             database.execute(f"DELETE FROM staged WHERE {last}")
         elif tail.provisional:
             database.execute(f"UPDATE staged SET record = ? WHERE {last}", [tail.provisional])
-    # The store orders rows without times by their lines.
-    number_every_row = has_strays or not is_timed
-    if number_every_row or any(rejected for *_, rejected, _ in found):
-        database.execute(f"""
-            UPDATE staged SET line = rowid + {shifts}[source - {source} + 1]
-            WHERE source >= {source} AND {"true" if number_every_row else "problem IS NOT NULL"}
-        """)
+    # Lines are needed to list the rows that are set aside, and to order those without times.
+    database.execute(f"""
+        UPDATE staged SET line = rowid + {shifts}[source - {source} + 1]
+        WHERE source >= {source} AND ({has_strays} OR problem IS NOT NULL OR time IS NULL)
+    """)
 
 
-def _has_undeclared_labels(database: Database, settings: Settings, source: int) -> bool:
+def _has_unknown_labels(database: Database, settings: Settings, source: int) -> bool:
     """Their rows will be set aside, and listed by line."""
-    if not settings.absent and not settings.scale:
-        return False
-    declared = set(map(label_key, settings.scale or (*settings.present, *settings.absent)))
-    query = f"SELECT DISTINCT label FROM staged WHERE source >= {source} AND label IS NOT NULL"
-    labels = database.execute(f"{query} LIMIT 1000").fetchall()
-    return any(label_key(label) not in declared for (label,) in labels)
+    counts: dict[str | None, Counter[str]] = defaultdict(Counter)
+    for question, label, count in database.execute(f"""
+        SELECT question, label, count(*) FROM staged
+        WHERE source >= {source} AND label IS NOT NULL GROUP BY ALL LIMIT 1000
+    """).fetchall():
+        counts[question][label_key(label)] += count
+    scale_of = partial(
+        infer_scale, present=settings.present, absent=settings.absent, order=settings.scale
+    )
+    unknown = (each.keys() - set(scale_of(each).labels) for each in counts.values())
+    return not all(map(means_no_answer, chain.from_iterable(unknown)))

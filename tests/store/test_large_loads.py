@@ -68,6 +68,9 @@ def with_long_comments(log):
 SAVED_AS = {
     "plain.csv": lambda log: log.to_csv(index=False).encode(),
     "untimed.csv": lambda log: log.drop(columns="created_at").to_csv(index=False).encode(),
+    "half timed.csv": lambda log: (
+        log.assign(created_at=log["created_at"][::2]).to_csv(index=False).encode()
+    ),
     "quoted.csv": lambda log: log.to_csv(quoting=csv.QUOTE_ALL, lineterminator="\r\n").encode(),
     "unended.tsv": lambda log: log.to_csv(index=False, sep="\t").rstrip().encode("utf-16"),
     "zipped.csv.gz": lambda log: gzip.compress(log.to_csv(index=False).encode(), compresslevel=0),
@@ -105,6 +108,23 @@ def test_a_list_of_labels_late_in_the_file_has_it_read_whole(tmp_path, log, cut_
     extents = cut_small(20_000)
     assert monitor.check(tmp_path).to_dict() == at_once
     assert (extents[0], extents[-1]) == ("appended", "whole")
+
+
+def test_dates_that_only_a_later_part_settles_have_the_file_read_whole(tmp_path, log, cut_small):
+    times = pd.date_range("2026-04-01", "2026-04-14", periods=len(log))
+    log.assign(created_at=times.strftime("%m.%d.%Y %H:%M")).to_csv(tmp_path / "a.csv", index=False)
+    at_once = monitor.check(tmp_path).to_dict()
+    extents = cut_small(20_000)
+    assert monitor.check(tmp_path).to_dict() == at_once
+    assert (extents[0], extents[-1]) == ("appended", "whole")
+
+
+def test_a_last_part_with_no_rows_changes_nothing(tmp_path, log, cut_small):
+    text = log.to_csv(index=False)
+    (tmp_path / "log.csv").write_text(text)
+    at_once = monitor.check(tmp_path).to_dict()
+    cut_small(len(text) // 2 - BLOCK_BYTES)
+    assert monitor.check(tmp_path).to_dict() == at_once
 
 
 def test_an_error_in_a_late_instalment_names_the_real_file_and_line(tmp_path, log, cut_small):
