@@ -98,7 +98,8 @@ def _interpret(
     label_code = np.full(len(terms), UNKNOWN, dtype=np.int32)
     label_code[label_terms] = [code_of.get(label_key(terms[t]), UNKNOWN) for t in label_terms]
     golds = _distinct(census["gold"])
-    code_of = _gold_in_other_words([terms[term] for term in golds], scale) | code_of
+    gold_words = [terms[term] for term in golds]
+    code_of = _gold_in_other_words(gold_words, scale, is_named=bool(settings.gold)) | code_of
     gold_code = np.full(len(terms), NO_GOLD, dtype=np.int32)
     gold_code[golds] = [code_of.get(label_key(terms[term]), NO_GOLD) for term in golds]
 
@@ -152,14 +153,15 @@ def _scale(census: Columns, terms: Sequence[str], settings: Settings, *, is_alon
     return wider if is_recognised(wider) or not is_recognised(scale) else scale
 
 
-def _gold_in_other_words(golds: Sequence[str], scale: Scale) -> dict[str, int]:
+def _gold_in_other_words(golds: Sequence[str], scale: Scale, *, is_named: bool) -> dict[str, int]:
     """Label codes for gold that says 1 and 0 where the raters say yes and no."""
     given = {label_key(each): 1 for each in golds if each and not means_no_answer(each)}
-    if not given or scale.present is None or sorted(scale.present) != [False, True]:
+    # One word alone, in a column that nobody named, only marks the rows with a known answer.
+    if len(given) < (1 if is_named else 2) or sorted(scale.present or ()) != [False, True]:
         return {}
-    own = infer_scale(given)
+    own, code_of = infer_scale(given), np.argsort(scale.classes).tolist()
     meanings = zip(own.labels, own.present or (), strict=False)
-    return {label_key(label): scale.present.index(meaning) for label, meaning in meanings}
+    return {label_key(label): code_of[is_present] for label, is_present in meanings}
 
 
 def _rows(census: Columns, wanted: Bools) -> Columns:

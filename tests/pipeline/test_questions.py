@@ -31,6 +31,27 @@ def test_gold_is_read_on_the_raters_scale(gold):
     assert ratings.gold.tolist() == [1, -1, 0]
 
 
+@pytest.mark.parametrize("gold, has_gold", [(None, False), ("gold", True)])
+def test_marks_that_come_after_blank_rows_are_gold_only_if_named(campaign, gold, has_gold):
+    campaign.keys = {"gold": gold}
+    campaign.write("log.csv", [("r1", "a", "absent", "")], ("rater", "item", "label", "gold"))
+    campaign.run()
+    campaign.append("log.csv", [("r1", "b", "absent", "1"), ("r1", "c", "present", "1")])
+    campaign.run()
+    [ratings] = campaign.status().campaign.questions
+    assert (ratings.gold is not None) == has_gold
+
+
+@pytest.mark.parametrize("labels", [("1", "2", "3"), ("absent", "present")])
+def test_a_slip_in_a_large_file_is_set_aside_with_its_line(tmp_path, labels):
+    given = [*labels * 2000, f"{labels[0]}x", *labels]
+    log = pd.DataFrame({"rater": "r1", "item": range(len(given)), "label": given})
+    log.assign(created_at="2026-04-01 10:00:00").to_csv(tmp_path / "log.csv", index=False)
+    campaign = monitor.check(tmp_path).campaign
+    assert campaign.questions[0].codebook.scale.labels == labels
+    assert [each.line for each in campaign.rejections] == [2000 * len(labels) + 2]
+
+
 def test_a_right_answer_that_nobody_chose_is_a_label():
     [ratings] = check(["cat", "dog"], gold=["cat", "owl"]).questions
     assert ratings.codebook.scale.labels == ("cat", "dog", "owl")
