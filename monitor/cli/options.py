@@ -35,6 +35,7 @@ _FLAGS = {
     "anchors": ("FILE", "A table of anchor items, with the item's columns."),
     "raters_file": ("FILE", "A table of the raters' set-up."),
     "present": ("X,Y", "The labels that count as present."),
+    "absent": ("X,Y", "The others; a label in neither list is set aside."),
     "scale": ("X,Y,Z", "Ordinal labels, lowest first."),
     "question": ("NAME", "Only this question of an export."),
     "question_column": ("COLUMN", "Which question a row answers."),

@@ -10,7 +10,7 @@ from monitor.bundled import DEFAULT_RULES
 from monitor.ratings import Scale
 from monitor.scales import label_key, names_presence
 
-_LISTS = ("item", "present", "scale")
+_LISTS = ("item", "present", "absent", "scale")
 _COMMENT_COLUMN = 26
 
 
