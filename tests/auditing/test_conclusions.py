@@ -104,6 +104,7 @@ def test_the_order_of_the_log_does_not_matter(voicenet, voicenet_audit):
         (["+++"] * 40, "Every answer is the same."),
         (["+ ", " -", "- ", " +"] * 10, "No item has two ratings."),
         (["+++", "---"] * 20, "Agreement is high."),
+        (["++-", "+-+", "-++"] * 12, "Each rater agrees with it on 67% of their items."),
         (["+-", "-+"] * 20, "settles 40 ties"),
         (["+-"] * 40, "Raters' thresholds differ."),
         (["abc", "aab", "ccc", "bbb"] * 10, "Alpha on the labels as given"),

@@ -1,3 +1,4 @@
+import re
 from collections import Counter
 from dataclasses import replace
 
@@ -37,6 +38,11 @@ def test_coaching_that_changes_nothing_is_not_a_success():
     verdicts = Counter(effect(Shift(by=-0.25), seed=seed).verdict for seed in range(40))
     assert verdicts["improved"] == 0
     assert verdicts["no clear change"] >= 36
+
+
+def test_a_change_of_one_point_is_in_the_singular():
+    said = " ".join(effect(seed=seed).summary for seed in range(20))
+    assert set(re.findall(r"a change of [+-]1 (\w+)", said)) == {"point"}
 
 
 def test_recovery_from_a_run_of_bad_luck_is_rarely_credited_to_the_note():

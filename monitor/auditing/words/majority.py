@@ -72,15 +72,18 @@ def _closest(raters: tuple[Rater, ...]) -> Conclusion | None:
     (closest, best), (_, second), *rest = sorted(known, key=lambda each: -each[1].value)
     worst = percent(rest[-1][1].value)
     if best.low <= second.high:
-        evidence = f"It matches each on {from_to(worst, percent(best.value))} of their items."
-        return Conclusion("info", "No one rater is clearly closest to the majority.", evidence)
+        return Conclusion(
+            "info",
+            "The majority does not clearly follow any one rater.",
+            f"Each rater agrees with it on {from_to(worst, percent(best.value))} of their items.",
+        )
     ranked = [each for each in raters if each.severity]
     is_middle = closest in ranked and ranked.index(closest) == (len(ranked) - 1) / 2
     return Conclusion(
         "info",
         f"The majority follows {closest.rater}{', the middle rater,' if is_middle else ''} "
         "most closely.",
-        f"It matches them on {percent(best.value)} of their items, and the others on "
+        f"They agree with it on {percent(best.value)} of their items, and the other raters on "
         f"{from_to(worst, percent(second.value))}.",
     )
 

@@ -21,7 +21,7 @@ def conclude(question: str | None, rater: str | None, reading: Reading, stretche
     summary = (
         f"{who}'s {reading.measure} was {level(found.before.mean)} over {found.before.n:,} ratings "
         f"before, and {level(found.after.mean)} over {found.after.n:,} after: a change of "
-        f"{change.value * 100:+z.0f} points ({change.low * 100:+z.0f} to "
+        f"{_signed_points(change.value)} ({change.low * 100:+z.0f} to "
         f"{change.high * 100:+z.0f}, allowing for regression to the mean)."
     )
     return Effect(question, rater, verdict, summary, reading.measure, before, after, change)
@@ -49,6 +49,12 @@ def _verdict(found: Comparison, goal: Goal, change: Estimate, stretches: float) 
     if -gain > found.reach():
         return "worsened"
     return "no clear change" if change.low <= 0 <= change.high else "changed"
+
+
+def _signed_points(change: float) -> str:
+    points = round(change * 100)
+    sign = "+" if points > 0 else "-" if points else ""
+    return sign + counted(abs(points), "point")
 
 
 def _against_colleagues(gap: float) -> str:

@@ -13,6 +13,7 @@ from monitor.reports.team import Rater, Team
 from monitor.reports.week import Week
 from monitor.stats.intervals import Z95, Estimate, Estimates, ratio
 from monitor.stats.rates import count_answers
+from monitor.wording import counted
 
 MIN_RATINGS = 10  # on each side, for a rater to count towards a shift of the team
 TEAM_SHIFT = 0.05
@@ -43,7 +44,7 @@ class TeamShift:
             f"{f'On {question}, ' if question else ''}{self.moved:,} of {self.compared:,} raters "
             f"answered {self.measure.name} {'more' if self.difference > 0 else 'less'} often "
             f"{'than the week before' if week else 'in the later half of their work'}, "
-            f"by {abs(self.difference) * 100:.0f} points in all."
+            f"by {counted(round(abs(self.difference) * 100), 'point')} in all."
         )
 
 
