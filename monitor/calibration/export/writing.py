@@ -7,7 +7,6 @@ from pathlib import Path
 import duckdb
 
 from monitor.calibration.export.query import Table, select_cells
-from monitor.calibration.formulas import guard
 from monitor.errors import MonitorError
 from monitor.store.database import Database, room_for, scratch_store
 
@@ -34,9 +33,9 @@ def write_table(table: Table, path: Path, store: Database | None = None) -> None
         draft = Path(folder) / "draft"
         try:
             if path.suffix.lower() == ".csv":
-                select_cells(database, table, guard).write_csv(str(draft))
+                select_cells(database, table, guarded=True).write_csv(str(draft))
             else:
-                select_cells(database, table, str).write_parquet(str(draft))
+                select_cells(database, table, guarded=False).write_parquet(str(draft))
         except duckdb.IOException as error:
             raise MonitorError(f"{path} could not be written.\n{error}") from None
         draft.replace(path)
