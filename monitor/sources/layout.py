@@ -7,6 +7,7 @@ from monitor.sources.names import unit_in
 from monitor.wording import listed
 
 PATH_RATERS = ("@file", "@folder")
+SHEET_COLUMN = "@sheet"  # added to a workbook's own columns
 NO_COLUMN = "@none"  # for a role that would be inferred, and should not be
 
 

@@ -9,7 +9,7 @@ from math import comb
 from monitor.config import Settings
 from monitor.errors import MonitorError, suggestion
 from monitor.sources.formats import Format
-from monitor.sources.layout import NO_COLUMN, PATH_RATERS, Answer
+from monitor.sources.layout import NO_COLUMN, PATH_RATERS, SHEET_COLUMN, Answer
 from monitor.sources.names import CANONICAL, named_as
 from monitor.sources.table import Table, column_key
 from monitor.wording import listed
@@ -75,7 +75,12 @@ class Roles:
         return None
 
     def rater_columns(self, pattern: str) -> list[str]:
-        matches, free = self.table.matching(self.table.names_in(pattern)), set(self._free())
+        """A glob leaves out the columns that plainly say what was rated."""
+        patterns = self.table.names_in(pattern)
+        matches = self.table.matching(patterns)
+        unnested = [name for name in matches if "." not in name]  # ann.text may be Ann's answer
+        of_item = {*named_as("item", unnested), *named_as("content", unnested)}
+        free = set(self._free()) - (of_item - set(map(self.declared, patterns)))
         if columns := [name for name in matches if name in free]:
             return columns
         raise self._unnamed(f"matches --wide {pattern!r}")
@@ -181,11 +186,11 @@ class Roles:
         return agree_within / within - agree_across / across > _FAR_MORE_AGREEMENT
 
     def _free(self) -> list[str]:
-        """The columns that no flag has claimed."""
+        """The log's own columns that no flag has claimed."""
         flags = self.settings
         named = (flags.rater, flags.label, flags.time, flags.gold, flags.task_type, flags.duration)
         others = (flags.clip_length, flags.anchor_column, flags.question_column, *flags.item)
-        claimed = {self.declared(name) for name in (*named, *others)}
+        claimed = {self.declared(name) for name in (*named, *others, SHEET_COLUMN)}
         return [name for name in self.table.names if name not in claimed]
 
     def _bare_id(self, rater: str | None) -> str | None:

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from monitor.config.columns import Columns
 from monitor.errors import MonitorError
 from monitor.sources.header import SEARCHED_ROWS, find_header
+from monitor.sources.layout import SHEET_COLUMN
 from monitor.sources.names import familiarity
 from monitor.sources.rows import OrderedRow, spool
 from monitor.sources.table import Table, cell_text, column_key, tidy
@@ -16,7 +17,6 @@ from monitor.sources.text import Content
 from monitor.wording import listed
 
 WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
-SHEET_COLUMN = "@sheet"
 
 
 class _Sheet(NamedTuple):

@@ -3,6 +3,7 @@
 import json
 import random
 
+import pandas as pd
 import pytest
 
 from tests.sources.logs import as_csv, as_workbook
@@ -111,6 +112,24 @@ def test_a_wide_sheet_has_a_column_for_each_rater(look, either_reader):
     columns = staged["rater", "item", "label", "gold"]
     assert columns == [("r_1", "1", "a", "a"), ("r_2", "1", "b", "a"), ("r_2", "2", "b", "b")]
     assert staged.rejected == [(4, "fewer fields than the header")]
+
+
+@pytest.mark.parametrize("item", ["item", "Case ID", "id", "text"])
+def test_a_glob_for_the_raters_leaves_out_the_item(look, item):
+    sheet = pd.DataFrame({item: ["x"], "ann": ["yes"], "bob": ["no"]})
+    for source in (sheet.to_csv(index=False), sheet, sheet.set_index(item)):
+        assert look(source, wide="*")["rater", "item"] == [("ann", "x"), ("bob", "x")]
+
+
+def test_a_glob_does_not_take_the_sheets_name_for_a_rater_or_an_item(look):
+    book = as_workbook(Log=[["item", "ann", "bob"], [1, "yes", "no"]])
+    assert look(book, "book.xlsx", wide="*")["rater"] == ["ann", "bob"]
+    book = as_workbook(Log=[["thing", "ann", "bob"], [1, "yes", "no"]])
+    assert "--item" in look(book, "book.xlsx", wide="*").failure
+
+
+def test_a_rater_who_is_named_outright_may_have_an_items_name(look):
+    assert look("item,audio,video\n1,a,b\n", wide="audio,video")["rater"] == ["audio", "video"]
 
 
 def test_several_label_columns_are_several_questions(look):
