@@ -89,6 +89,11 @@ def _campaign(source: Log, config: Location | None, keywords: dict[str, Any]) ->
         raise MonitorError(f"Give paths or a pandas DataFrame, not a {type(source).__name__}.")
     settings = load_settings(Path(config) if config else None, **keywords)
     with scratch_store() as database:
+        if frame is not None and not settings.scale:
+            from monitor.sources.frames import label_order
+
+            order = tuple(label_order(database, settings, frame))
+            settings = settings.model_copy(update={"scale": order})
         pipeline.load(database, settings, frame=frame)
         yield pipeline.read_campaign(database, settings, judge=False)
 

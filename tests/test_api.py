@@ -82,3 +82,22 @@ def test_a_column_of_free_text_is_refused_as_the_label():
 def test_a_list_of_anything_but_paths_is_refused(entry, advice):
     with pytest.raises(monitor.MonitorError, match=advice):
         monitor.check([entry, entry])
+
+
+def graded(*, ordered=True):
+    levels = ["awful", "meh", "okay", "nice", "N/A"]
+    return pd.Categorical(["meh", "nice", "awful", "N/A"], levels, ordered=ordered)
+
+
+@pytest.mark.parametrize(
+    ("columns", "keywords", "said"),
+    [
+        ({"label": graded()}, {}, "Scale: awful < meh < okay < nice."),
+        ({"label": graded()}, {"scale": ["nice", "meh", "awful"]}, "Scale: nice < meh < awful."),
+        ({"label": graded(ordered=False)}, {}, "Labels: awful, meh"),
+        ({"difficulty": graded()}, {}, "Present: present."),
+        ({"tone": graded(), "fit": ["meh", "x", "y", "z"]}, {"label": "tone,fit"}, "meh, x, y"),
+    ],
+)
+def test_ordered_categories_of_the_labels_are_the_default_scale(columns, keywords, said):
+    assert said in " ".join(monitor.check(small_log(**columns), **keywords).to_dict()["inferred"])

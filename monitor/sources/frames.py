@@ -8,11 +8,12 @@ from typing import Any
 import pandas as pd
 
 from monitor.config import Settings
+from monitor.scales import means_no_answer
 from monitor.sources.columnar import described
 from monitor.sources.inference import infer_layout
 from monitor.sources.projection import insert
-from monitor.sources.receipts import Receipts
-from monitor.sources.table import Database, Scan, Table, cell_text, tidy
+from monitor.sources.receipts import Receipts, plain_errors
+from monitor.sources.table import SAMPLE_ROWS, Database, Scan, Table, cell_text, tidy
 from monitor.staging import Delivery
 
 NAME = "the DataFrame"
@@ -25,6 +26,24 @@ def stage_frame(receipts: Receipts, settings: Settings, frame: pd.DataFrame) -> 
         layout = infer_layout(table, settings)
         layout = insert(database, settings, [table], layout, source=source, paths=[None])
         receipts.deliver(Delivery(NAME, "whole", {}, layout.item, layout.inferred))
+
+
+def label_order(database: Database, settings: Settings, frame: pd.DataFrame) -> list[str]:
+    """The categories from low to high, if every column of labels has the same ordered ones."""
+    orders = {tidy(str(name)): _order(dtype) for name, dtype in frame.dtypes.items()}
+    if not any(orders.values()):
+        return []
+    with plain_errors(NAME), _registered(database, frame.head(SAMPLE_ROWS)) as table:
+        answers = infer_layout(table, settings).answers
+    first, *others = (orders.get(answer.column, []) for answer in answers)
+    return first if all(order == first for order in others) else []
+
+
+def _order(dtype: object) -> list[str]:
+    if not (isinstance(dtype, pd.CategoricalDtype) and dtype.ordered):
+        return []
+    levels = (tidy(_text(category) or "") for category in dtype.categories)
+    return [level for level in levels if level and not means_no_answer(level)]
 
 
 @contextmanager
