@@ -7,11 +7,11 @@ import duckdb
 
 from monitor.errors import MonitorError
 from monitor.sources.growth import Visit
+from monitor.sources.layout import SHEET_COLUMN
 from monitor.sources.opening import Opener
 from monitor.sources.receipts import plain_errors
 from monitor.sources.tail import Tail
 from monitor.sources.values import as_text, select_rows
-from monitor.sources.workbook import SHEET_COLUMN
 from monitor.staging import Reading
 
 
