@@ -44,7 +44,7 @@ def _show_questions(questions: Sequence[Figures]) -> None:
     table(header, map(line, shown))
     _say_which_alpha(shown)
     say_left_out(len(shown), len(questions), "questions", ALL_AGREEMENT)
-    say("For each rater's figures on one of them, add --question NAME.", "dim")
+    say("For each rater's figures on one of them: monitor check --question NAME", "dim")
 
 
 def _say_which_alpha(questions: Sequence[Figures]) -> None:
