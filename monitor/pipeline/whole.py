@@ -41,6 +41,8 @@ def load(
         merge_staged(database, intake.deliveries)
     if not has_answers(database):
         _refuse_if_rejected(database)
+        if settings.question and not reading.live:
+            raise MonitorError(f"No rating answers the question {settings.question!r}.")
     refuse_misspelt_names(database, settings, is_finished=True)
 
 

@@ -75,12 +75,15 @@ def _long(roles: Roles) -> Layout:
         only_question = label
         roles = replace(roles, settings=roles.settings.model_copy(update={"label": None}))
     columns, left_out = roles.label_columns([rater, *item])
+    answers = roles.answers(columns, _gold(roles, columns, question))
+    if question and not roles.format.question and not answers[0].question:
+        only_question = roles.settings.question
     note = f"Left out as free text: {listed(left_out)}. --label names the answers."
     return Layout(
         roles.format.name,
         rater,
         item,
-        roles.answers(columns, _gold(roles, columns, question)),
+        answers,
         question=question,
         only_question=only_question,
         notes=(note,) if left_out else (),

@@ -87,11 +87,13 @@ class Roles:
 
     def label_columns(self, key: Sequence[str]) -> tuple[list[str], list[str]]:
         """The columns of answers, and those among a format's answers that are left out."""
+        question = self.settings.question
+        asked = self._answer_columns(question) if question and not self.format.question else []
         if label := self.settings.label:
             found = [self._answer_columns(each) or [each] for each in self.table.names_in(label)]
-            return [self.table[name].name for each in found for name in each], []
-        question = self.settings.question
-        if question and not self.format.question and (asked := self._answer_columns(question)):
+            named = [self.table[name].name for each in found for name in each]
+            return [name for name in named if name in asked] or named, []
+        if asked:
             return asked, []
         if columns := self.table.matching(self.format.labels):
             closed = [name for name in columns if not self._is_remark(name)] or columns

@@ -69,6 +69,22 @@ def test_several_label_columns_can_be_a_list():
     }
 
 
+def test_question_picks_one_of_several_label_columns():
+    log = pd.DataFrame({"rater": "r1", "item": [1, 2], "toxic": "no", "fluent": "yes"})
+    assert monitor.check(log, label="toxic,fluent", question="Fluent").rates["rate"].tolist() == [1]
+
+
+@pytest.mark.parametrize("items", [2, 2000], ids=["by Python", "in place"])
+def test_question_picks_the_rows_that_name_it(tmp_path, items):
+    answers = [("tone", "yes"), ("pace", "no")]
+    rows = [f"r1,{item},{name},{label}\n" for item in range(items) for name, label in answers]
+    (tmp_path / "log.csv").write_text("".join(["rater,item,question,label\n", *rows]))
+    result = monitor.check(tmp_path, question="Tone")
+    assert result.rates[["n", "rate"]].to_numpy().tolist() == [[items, 1]]
+    with pytest.raises(monitor.MonitorError, match="No rating answers the question 'tome'"):
+        monitor.check(tmp_path, question="tome")
+
+
 def test_a_log_with_no_readable_row_is_an_error():
     with pytest.raises(monitor.MonitorError, match=r"2 rows set aside.*unreadable time"):
         check(["no", "yes"], created_at="week 9 of 2026")
