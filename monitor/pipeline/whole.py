@@ -16,9 +16,9 @@ from monitor.pipeline.questions import survey
 from monitor.pipeline.side_tables import SideTables
 from monitor.sources.instalments import Indivisible, huge_file, stage_instalments
 from monitor.staging import Reading
-from monitor.store.answers import has_answers, read_rejections
+from monitor.store.answers import read_rejections
 from monitor.store.database import Database, moved_to_disk
-from monitor.store.merge import merge_instalment, merge_staged
+from monitor.store.merge import has_answers, merge_instalment, merge_staged
 from monitor.wording import counted
 
 if TYPE_CHECKING:

@@ -54,10 +54,6 @@ def read_terms(database: Database) -> list[str]:
     return [text for (text,) in rows]
 
 
-def has_answers(database: Database) -> bool:
-    return database.execute("FROM answers LIMIT 1").fetchone() is not None
-
-
 def take_census(database: Database, until: datetime | None = None) -> Columns:
     if until is None:
         return _fetch(database, "FROM census WHERE answers > 0")

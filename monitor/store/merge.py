@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 
 from monitor.staging import Delivery
 from monitor.store import census
-from monitor.store.answers import has_answers
 from monitor.store.coding import coded_batches
 from monitor.store.copies import join_families
 from monitor.store.database import Database, room_for
@@ -213,6 +212,10 @@ def _scoped(answers: str) -> str:
                     WHEN time IS NULL THEN family::VARCHAR END AS scope
         FROM {answers} JOIN (SELECT id AS source, family, has_records FROM sources) USING (source)
     )"""
+
+
+def has_answers(database: Database) -> bool:
+    return database.execute("FROM answers LIMIT 1").fetchone() is not None
 
 
 def count_by_label(database: Database, answers: str) -> dict[tuple[int, int], int]:
