@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 from datetime import datetime
-from functools import partial
 from typing import TYPE_CHECKING
 
 from monitor import rules, sources
@@ -52,8 +51,8 @@ def _load_in_instalments(database: Database, settings: Settings, reading: Readin
     if huge is None:
         return False
     try:
-        with moved_to_disk(database):
-            stage_instalments(database, settings, huge, partial(merge_instalment, database))
+        with moved_to_disk(database) as connect:
+            stage_instalments(connect, settings, huge, merge_instalment)
     except Indivisible:
         return False
     return True

@@ -38,24 +38,36 @@ def huge_file(settings: Settings, reading: Reading) -> HugeFile | None:
 
 
 def stage_instalments(
-    database: Database, settings: Settings, huge: HugeFile, store: Callable[[Delivery], object]
+    connect: Callable[[], Database],
+    settings: Settings,
+    huge: HugeFile,
+    store: Callable[[Database, Delivery], object],
 ) -> None:
-    """Calls `store` once each part is staged, as rows that were appended to the file."""
-    name = str(huge.file.content.path)
-    with tempfile.TemporaryDirectory(prefix="monitor-") as scratch, ThreadPoolExecutor(1) as copier:
-        parts, first = huge.parts(Path(scratch)), None
-        upcoming = copier.submit(_next_part, parts, name)
-        while part := upcoming.result():
-            upcoming = copier.submit(_next_part, parts, name)
-            delivery = _stage_part(database, settings, part, first)
-            first = first or delivery
-            store(replace(first, source=name, extent="appended"))
+    """Calls `store` with each part, as rows that were appended to the file.
+
+    Each is staged on a connection of its own, while the one before it is being stored.
+    """
+    with tempfile.TemporaryDirectory(prefix="monitor-") as scratch, ThreadPoolExecutor(1) as ahead:
+        instalments = _instalments(connect, settings, huge, Path(scratch))
+        upcoming = ahead.submit(next, instalments, None)
+        while instalment := upcoming.result():
+            upcoming = ahead.submit(next, instalments, None)
+            database, delivery = instalment
+            with database:
+                store(database, delivery)
 
 
-def _next_part(parts: Iterator[Part], name: str) -> Part | None:
+def _instalments(
+    connect: Callable[[], Database], settings: Settings, huge: HugeFile, scratch: Path
+) -> Iterator[tuple[Database, Delivery]]:
+    name, first = str(huge.file.content.path), None
     try:
         with plain_errors(name):
-            return next(parts, None)
+            for part in huge.parts(scratch):
+                database = connect()
+                delivery = _stage_part(database, settings, part, first)
+                first = first or delivery
+                yield database, replace(first, source=name, extent="appended")
     except MonitorError:
         raise Indivisible from None
 

@@ -49,13 +49,12 @@ class HugeFile:
         return cls(file, b"".join(first_lines[: file.header_line]), part_bytes)
 
     def parts(self, scratch: Path) -> Iterator[Part]:
-        """A part overwrites the last but one, which is several times as fast as a new file."""
+        """Each overwrites the last, which is several times as fast as writing a new file."""
         original, lines = self.file.content.path, 0
+        path = scratch / original.parent.name / original.name  # either name may be the rater's
+        path.parent.mkdir(exist_ok=True)
+        path.touch()
         for number, blocks in groupby(self._numbered_blocks(), key=itemgetter(0)):
-            # The file's name, or its folder's, may be the rater's.
-            path = scratch / str(number % 2) / original.parent.name / original.name
-            path.parent.mkdir(parents=True, exist_ok=True)
-            path.touch()
             part = Part(path, lines_skipped=max(lines - self.file.header_line, 0))
             with path.open("r+b") as copy:
                 copy.write(self.header if number else b"")

@@ -17,6 +17,7 @@ from monitor.store.database import Database, shed_cache
 Columns = dict[str, NDArray[Any]]
 
 ROWS_SORTED_AT_ONCE = 6_000_000  # more would spill to disk, and be held twice when fetched
+ROWS_IN_A_PERIOD = 2_000_000  # few enough for each sort to reuse the last one's memory
 
 _FETCHED_AS = {
     "duration": "coalesce(duration, 'nan'::FLOAT)",
@@ -83,7 +84,7 @@ def fetch_answers(
         return _fetch(database, f"{query} ORDER BY {order}")
     whole: Columns = {}
     filled = 0
-    for period in _periods(database, stored // ROWS_SORTED_AT_ONCE + 1):
+    for period in _periods(database, stored // ROWS_IN_A_PERIOD + 1):
         part = _fetch(database, f"{query} AND {period} ORDER BY {order}")
         whole = whole or {name: np.empty(stored, each.dtype) for name, each in part.items()}
         for name, each in part.items():

@@ -2,7 +2,7 @@
 
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 
@@ -16,10 +16,11 @@ MIGRATIONS = sorted((Path(__file__).parent / "migrations").glob("*.sql"))
 LOCK_PATIENCE_SECONDS = 120.0
 
 # Beyond its limit DuckDB spills to disk. Left alone, it would take 80% of the machine.
-_LEAST_MB, _USUAL_MB, _ON_DISK_MB, _MOST_MB = 400, 1100, 2400, 3200
+_LEAST_MB, _USUAL_MB, _ON_DISK_MB, _MOST_MB = 400, 1100, 2900, 3200
 _MB_PER_ROW = 0.00022
 _SLOW_CODECS = "alp,alprd,bitpacking,dict_fsst,fsst,roaring,zstd"  # all but run lengths
 
+_SESSION = "SET TimeZone = 'UTC'; SET enable_progress_bar = false"
 _OPTIONS: dict[str, str | bool | int | float | list[str]] = {
     "autoinstall_known_extensions": False,
     "autoload_known_extensions": False,
@@ -64,12 +65,16 @@ def scratch_store() -> Iterator[Database]:
 
 
 @contextmanager
-def moved_to_disk(database: Database) -> Iterator[None]:
+def moved_to_disk(database: Database) -> Iterator[Callable[[], Database]]:
     """Carry on with an empty scratch store as a file, for more rows than memory holds.
 
     A spilt block is written again whenever it has been read; a file's block is written once.
-    After an error, the store is the empty one in memory again.
+    Gives a way to connect to it again. After an error, the store is the empty one in memory.
     """
+
+    def connect() -> Database:
+        return database.cursor().execute(f"{_SESSION}; USE on_disk")
+
     [(folder,)] = database.execute("SELECT current_setting('temp_directory')").fetchall()
     path = str(Path(folder, "scratch.duckdb")).replace("'", "''")
     database.execute(f"""
@@ -81,7 +86,7 @@ def moved_to_disk(database: Database) -> Iterator[None]:
     _migrate(database, 0)
     try:
         with _memory_raised(database, _ON_DISK_MB):
-            yield
+            yield connect
     except Exception:
         database.execute("USE memory; DETACH on_disk")
         raise
@@ -133,7 +138,7 @@ def _create(path: Path) -> None:
 
 def _connect(path: str, *, read_only: bool) -> Database:
     database = duckdb.connect(path, read_only=read_only, config=_OPTIONS)
-    database.execute("SET TimeZone = 'UTC'; SET enable_progress_bar = false")
+    database.execute(_SESSION)
     return database
 
 

@@ -30,6 +30,7 @@ def test_coding_and_sorting_in_pieces_change_nothing(tmp_path, monkeypatch, log,
     at_once = monitor.check(tmp_path).to_dict()
     monkeypatch.setattr(coding, "BATCH_ROWS", 700)
     monkeypatch.setattr(answers, "ROWS_SORTED_AT_ONCE", 700)
+    monkeypatch.setattr(answers, "ROWS_IN_A_PERIOD", 500)
     assert at_once["alerts"]
     assert monitor.check(tmp_path).to_dict() == at_once
 
