@@ -6,7 +6,9 @@ import math
 import subprocess
 import sys
 import tempfile
+from dataclasses import replace
 from pathlib import Path
+from statistics import fmean
 
 from benchmarks.processes import MONITOR, Timing, median, print_header, print_row, timed
 
@@ -55,13 +57,15 @@ def measure(folder: Path, repeats: int, seed: int, *, huge: bool) -> None:
 
 
 def measure_huge(folder: Path, seed: int) -> None:
-    """The machine's speed drifts, so the large log is timed just before the huge one and after."""
+    """The machine's speed drifts, so the large log is timed on both sides of the huge one, for as
+    many ratings in all. A long run cannot leave out the slow spells, so neither does their mean."""
     logs = {size: simulated_log(folder / f"{size}.csv", size, seed) for size in (HUGE, LARGE)}
     for work, measured in [("`check`", check), ("first `run --once`", first_run)]:
-        sizes = [LARGE, LARGE, LARGE, HUGE, LARGE, LARGE]
+        side = [LARGE] * (HUGE // LARGE // 2)
+        sizes = [*side, HUGE, *side]
         timings = [measured(logs[size], size) for size in sizes]
         huge = timings.pop(sizes.index(HUGE))
-        large = median(timings)
+        large = replace(median(timings), seconds=fmean(each.seconds for each in timings))
         ratio = f"{huge.seconds / large.seconds:.1f}x the time"
         print_row(f"{work}, {HUGE:,} ratings", huge, f"on {LARGE:,}: {large}", ratio)
 
