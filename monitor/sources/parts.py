@@ -1,5 +1,6 @@
 """Cutting a huge CSV file, between rows, into files that each begin with its header."""
 
+import os
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -67,7 +68,7 @@ class HugeFile:
     def _numbered_blocks(self) -> Iterator[tuple[int, bytes]]:
         """The file's bytes, with the number of the part that they belong to."""
         number = filled = 0
-        for block in self.file.content.blocks():
+        for block in _read_once(self.file.content):
             if filled >= self.part_bytes and (cut := self._end_of_rows(block)):
                 yield number, block[:cut]
                 number, filled, block = number + 1, 0, block[cut:]
@@ -81,3 +82,14 @@ class HugeFile:
         rows = self.file.rows(lines, self.file.header_line + 1, finished=True)
         sound = sum(not row.problem for row in rows)
         return len(block) - len(pieces[-1]) if sound == _WITNESSES else None
+
+
+def _read_once(content: Content) -> Iterator[bytes]:
+    """The blocks, let go by the system's cache once read, so that it need not grow by gigabytes."""
+    with content.path.open("rb") as file:
+        read = 0
+        for block in content.blocks():
+            read += len(block)
+            if hasattr(os, "posix_fadvise"):
+                os.posix_fadvise(file.fileno(), 0, read, os.POSIX_FADV_DONTNEED)
+            yield block
