@@ -14,6 +14,7 @@ from benchmarks.processes import MONITOR, Timing, median, print_header, print_ro
 
 PEER = [sys.executable, Path(__file__).with_name("peer.py")]
 SMALL, LARGE, HUGE, NEW = 24_000, 5_000_000, 50_000_000, 1_000
+WINDOW = 100
 RUN = [*MONITOR, "run", "--once"]
 
 
@@ -113,11 +114,15 @@ def assert_same_figures(ours: dict, peer: dict) -> None:
         *(
             (rates[row["username"], row["task_type"]][name], row[name])
             for row in peer["rates"]
-            for name in ("n", "rate", "rolling_rate")
+            for name in ("n", "rate")
         ),
     ]
     different = [twin for twin in twins if not math.isclose(*twin, abs_tol=1e-9)]
     assert not different, different[:10]
+    for row in peer["rates"]:
+        # Two ratings of the same second may straddle the window's start, in either order.
+        rolling_rate = rates[row["username"], row["task_type"]]["rolling_rate"]
+        assert abs(rolling_rate - row["rolling_rate"]) < 1.5 / WINDOW, row
 
 
 def compare(work: str, ours: Timing, yardstick: str, theirs: Timing) -> None:
