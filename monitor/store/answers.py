@@ -12,7 +12,8 @@ from numpy.typing import NDArray
 from monitor.campaign import Rejection
 from monitor.ratings import Ints
 from monitor.store import census
-from monitor.store.database import Database, shed_cache
+from monitor.store.database import Database
+from monitor.store.memory import shed_cache
 
 Columns = dict[str, NDArray[Any]]
 

@@ -3,28 +3,26 @@
 import tempfile
 import time
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
 
 import duckdb
 
 from monitor.errors import MonitorError
+from monitor.store import memory
 
 Database = duckdb.DuckDBPyConnection
 
 MIGRATIONS = sorted((Path(__file__).parent / "migrations").glob("*.sql"))
 LOCK_PATIENCE_SECONDS = 120.0
 
-# Beyond its limit DuckDB spills to disk. Left alone, it would take 80% of the machine.
-_LEAST_MB, _USUAL_MB, _ON_DISK_MB, _MOST_MB = 400, 1100, 2900, 3200
-_MB_PER_ROW = 0.00022
 _SLOW_CODECS = "alp,alprd,bitpacking,dict_fsst,fsst,roaring,zstd"  # all but run lengths
 
 _SESSION = "SET TimeZone = 'UTC'; SET enable_progress_bar = false"
 _OPTIONS: dict[str, str | bool | int | float | list[str]] = {
     "autoinstall_known_extensions": False,
     "autoload_known_extensions": False,
-    "memory_limit": f"{_USUAL_MB}MB",
+    "memory_limit": f"{memory.USUAL_MB}MB",
 }
 
 
@@ -85,7 +83,7 @@ def moved_to_disk(database: Database) -> Iterator[Callable[[], Database]]:
     """)
     _migrate(database, 0)
     try:
-        with _memory_raised(database, _ON_DISK_MB):
+        with memory.raised(database, memory.ON_DISK_MB):
             yield connect
     except Exception:
         database.execute("USE memory; DETACH on_disk")
@@ -102,28 +100,6 @@ def transaction(database: Database) -> Iterator[None]:
         database.rollback()
         raise
     database.commit()
-
-
-def room_for(database: Database, rows: int) -> AbstractContextManager[None]:
-    """More memory for a large load, since a join that spills takes several times as long."""
-    return _memory_raised(database, min(max(rows * _MB_PER_ROW, _USUAL_MB), _MOST_MB))
-
-
-def shed_cache(database: Database) -> None:
-    """Hand back the memory of blocks that were read, where Python is about to need it."""
-    _limit_memory(database, _LEAST_MB)
-    _limit_memory(database, _USUAL_MB)
-
-
-@contextmanager
-def _memory_raised(database: Database, megabytes: float) -> Iterator[None]:
-    _limit_memory(database, megabytes)
-    yield
-    _limit_memory(database, _USUAL_MB)
-
-
-def _limit_memory(database: Database, megabytes: float) -> None:
-    database.execute(f"SET memory_limit = '{megabytes:.0f}MB'")
 
 
 def _create(path: Path) -> None:

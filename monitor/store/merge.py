@@ -7,7 +7,8 @@ from monitor.staging import Delivery
 from monitor.store import census
 from monitor.store.coding import coded_batches
 from monitor.store.copies import join_families
-from monitor.store.database import Database, room_for
+from monitor.store.database import Database
+from monitor.store.memory import room_for
 from monitor.store.sources import record_deliveries, vanished_files
 
 _ANSWER = ("question", "rater", "item", "time", "label")

@@ -8,7 +8,8 @@ import duckdb
 
 from monitor.calibration.export.query import Table, select_cells
 from monitor.errors import MonitorError
-from monitor.store.database import Database, room_for, scratch_store
+from monitor.store.database import Database, scratch_store
+from monitor.store.memory import room_for
 
 SUFFIXES = (".csv", ".parquet")
 
