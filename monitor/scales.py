@@ -103,11 +103,11 @@ def infer_scale(
     listed = spelt(order or ([*absent, *present] if absent else ()))
     allowed = dict.fromkeys(listed, 1) or dict.fromkeys(spelt(present), 0) | dict(counts)
     scale = _in_order(listed) if order else _recognise(allowed, closed=bool(listed))
-    if not listed:
+    # Numbers are recognised even with a slip among them, as 44 is a number too.
+    if not listed and (scale.values is not None or not is_recognised(scale)):
         given = {label: count for label, count in allowed.items() if not means_no_answer(label)}
         meant = {label: given[label] for label in _meant(given) | set(spelt(present)) & set(given)}
-        may_improve = scale.values is not None or not is_recognised(scale)
-        if may_improve and meant and is_recognised(without := _recognise(meant, closed=False)):
+        if meant and is_recognised(without := _recognise(meant, closed=False)):
             scale = without
     if not present:
         return scale
