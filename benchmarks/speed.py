@@ -14,7 +14,7 @@ from benchmarks.processes import MONITOR, Timing, median, print_header, print_ro
 
 PEER = [sys.executable, Path(__file__).with_name("peer.py")]
 SMALL, LARGE, HUGE, NEW = 24_000, 5_000_000, 50_000_000, 1_000
-WINDOW = 100
+WINDOW = 100  # as in the peer, whose imports would count toward every child's peak memory
 RUN = [*MONITOR, "run", "--once"]
 
 

@@ -156,12 +156,13 @@ def _scale(census: Columns, terms: Sequence[str], settings: Settings, *, is_alon
 def _gold_in_other_words(golds: Sequence[str], scale: Scale, *, is_named: bool) -> dict[str, int]:
     """Label codes for gold that says 1 and 0 where the raters say yes and no."""
     given = {label_key(each): 1 for each in golds if each and not means_no_answer(each)}
-    # One word alone, in a column that nobody named, only marks the rows with a known answer.
-    if len(given) < (1 if is_named else 2) or sorted(scale.present or ()) != [False, True]:
+    if not given or scale.present is None or sorted(scale.present) != [False, True]:
         return {}
-    own, code_of = infer_scale(given), np.argsort(scale.classes).tolist()
+    if len(given) == 1 and not is_named:
+        return {}  # One word alone only marks the rows with a known answer.
+    own = infer_scale(given)
     meanings = zip(own.labels, own.present or (), strict=False)
-    return {label_key(label): code_of[is_present] for label, is_present in meanings}
+    return {label_key(label): scale.present.index(meaning) for label, meaning in meanings}
 
 
 def _rows(census: Columns, wanted: Bools) -> Columns:

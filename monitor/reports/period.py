@@ -12,7 +12,7 @@ from monitor.campaign import Campaign
 from monitor.ratings import Ints, Ratings
 from monitor.reports.phrases import days
 from monitor.reports.week import Week
-from monitor.stats.codes import later_in_group, sort_by
+from monitor.stats.codes import later_in_group, stable_order
 
 
 @dataclass(frozen=True)
@@ -45,7 +45,7 @@ def rows_before(ratings: Ratings, moment: datetime) -> int:
 def rows_by_rater(ratings: Ratings) -> list[Ints]:
     """By rater code, each in time order."""
     sizes = np.bincount(ratings.rater, minlength=len(ratings.codebook.raters))
-    return np.split(sort_by(ratings.rater)[0], sizes.cumsum()[:-1])
+    return np.split(stable_order(ratings.rater), sizes.cumsum()[:-1])
 
 
 def count_untimed(ratings: Ratings) -> int:

@@ -23,10 +23,8 @@ _OPENING = re.compile(rb'(\xef\xbb\xbf)?\s*(\{\s*(["}]|$)|\[\s*([\[{\]]|$))')
 
 
 def is_json(content: Content) -> bool:
-    return bool(_OPENING.match(content.head)) or content.path.suffix.lower() in (
-        ".jsonl",
-        ".ndjson",
-    )
+    is_named_so = content.path.suffix.lower() in (".jsonl", ".ndjson")
+    return bool(_OPENING.match(content.head)) or is_named_so
 
 
 def is_json_lines(content: Content) -> bool:
